@@ -1,0 +1,1 @@
+//! Exact, fast algorithms for three olympiad problems.
