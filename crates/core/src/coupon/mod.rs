@@ -1,0 +1,98 @@
+//! Three books whose costs add up to a coupon: 3SUM.
+//!
+//! Fix the cheapest book `a`; the others must satisfy `b + c = coupon - a`. Two pointers would
+//! walk the sorted costs one dependent step at a time. We ask the question modulo a prime
+//! instead, where it is an AND of two bitsets, 256 residues to an instruction. The few residues
+//! that survive only propose a `b`; the sorted costs have the last word.
+//!
+//! As `a` grows, `b` and `c` are confined to shrinking windows on either side of
+//! `(coupon - a) / 2`, so each batch of `a`s gets a fresh sieve just large enough for them.
+//!
+//! Costs can be chosen to collide modulo any given prime. A sieve that proposes far more than
+//! chance predicts is dropped for the next prime and the allowance doubles, so such costs waste
+//! little time. The answer never depends on the prime.
+
+mod kernel;
+mod sieve;
+
+use kernel::Kernel;
+use sieve::Sieve;
+
+/// How many cheapest books share one sieve.
+const BATCH: usize = 256;
+
+/// The lexicographically smallest ascending costs of three different books that add up to
+/// `coupon`, if there are any. Books of equal cost are different books, and no sum overflows.
+///
+/// Takes O(N²) time with a small constant, and O(N) memory. A `Vec` is sorted in place.
+///
+/// ```
+/// use judge_core::coupon::order;
+///
+/// let costs = [136, 411, 211, 200, 275, 189, 232, 375];
+/// assert_eq!(order(costs, 600), Some([136, 189, 275]));
+/// assert_eq!(order([200, 100, 250], 600), None);
+/// ```
+pub fn order(costs: impl Into<Vec<u64>>, coupon: u64) -> Option<[u64; 3]> {
+    search(costs.into(), coupon, Kernel::detect())
+}
+
+fn search(mut costs: Vec<u64>, coupon: u64, kernel: Kernel) -> Option<[u64; 3]> {
+    costs.sort_unstable();
+    let repeated = with_repeated_cost(&costs, coupon);
+    costs.dedup();
+    let distinct = with_distinct_costs(&costs, coupon, kernel);
+    repeated.into_iter().chain(distinct).min()
+}
+
+/// Two books of one cost leave no choice for the third.
+fn with_repeated_cost(costs: &[u64], coupon: u64) -> Option<[u64; 3]> {
+    let twins = costs.windows(2).filter(|pair| pair[0] == pair[1]);
+    let orders = twins.filter_map(|pair| {
+        let twin = pair[0];
+        let third = coupon.checked_sub(twin)?.checked_sub(twin)?;
+        let copies = if third == twin { 3 } else { 1 };
+        let last_copy = costs.get(below(costs, third) + copies - 1)?;
+        (*last_copy == third).then_some([twin.min(third), twin, twin.max(third)])
+    });
+    orders.min()
+}
+
+fn with_distinct_costs(costs: &[u64], coupon: u64, kernel: Kernel) -> Option<[u64; 3]> {
+    let dearest = *costs.last()?;
+    let between = |low, high| {
+        let from_low = &costs[below(costs, low)..];
+        &from_low[..from_low.partition_point(|&cost| cost <= high)]
+    };
+    let least = coupon.saturating_sub(dearest).saturating_sub(dearest);
+    let mut cheapest = between(least, coupon / 3);
+    let mut sieve = Sieve::default();
+
+    while let Some(&first) = cheapest.first() {
+        let batch = &cheapest[..cheapest.len().min(BATCH)];
+        let (low, high) = (coupon - batch[batch.len() - 1], coupon - first);
+        let middle = between(first.max(low.saturating_sub(dearest)), high / 2);
+        let dear = between(low / 2, high - first);
+        sieve.load(middle, dear);
+
+        for &a in batch {
+            let rest = coupon - a;
+            let fits = |b| a < b && b < rest - b && dear.binary_search(&(rest - b)).is_ok();
+            if let Some(b) = sieve.smallest(rest, kernel, fits) {
+                return Some([a, b, rest - b]);
+            }
+            cheapest = &cheapest[1..];
+            if sieve.is_clogged() {
+                break;
+            }
+        }
+    }
+    None
+}
+
+fn below(costs: &[u64], limit: u64) -> usize {
+    costs.partition_point(|&cost| cost < limit)
+}
+
+#[cfg(test)]
+mod tests;
