@@ -9,3 +9,4 @@ mod source;
 
 pub use program::{join, Program};
 pub use reader::{Error, Reader};
+pub use source::decode;

@@ -21,6 +21,11 @@ pub struct Program {
 impl Program {
     /// Runs with this process's arguments.
     pub fn main(&self) -> ExitCode {
+        self.run(&Vec::from_iter(std::env::args_os().skip(1)))
+    }
+
+    /// Runs with these arguments.
+    pub fn run(&self, args: &[OsString]) -> ExitCode {
         let Self {
             name,
             version,
@@ -28,7 +33,6 @@ impl Program {
             ..
         } = self;
         let usage = || format!("usage: {name} [FILE | --help | --version]");
-        let args: Vec<OsString> = std::env::args_os().skip(1).collect();
         let outcome = match (
             args.first().map(|arg| arg.to_string_lossy()).as_deref(),
             args.len(),

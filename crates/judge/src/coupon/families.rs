@@ -1,0 +1,141 @@
+//! Inputs for `coupon`. Costs are distinct, and any three add up to less than 2^63.
+
+use crate::{Family, Rng};
+use itertools::Itertools;
+use std::collections::HashSet;
+
+/// A third of the coupon, where the costs have 60 bits.
+const THIRD: u64 = 3 << 58;
+
+pub(super) const MIXED: Family = Family {
+    name: "mixed",
+    about: "costs of any width, and a coupon that three books, or one book twice, may match",
+    make: |rng, n| {
+        let step = 1 << [0, 0, 0, 0, 27, 40][rng.below(6)];
+        let costs = distinct(rng, n, |rng, _| rng.within(1..=4 * n as u64) * step);
+        let coupon = (0..3).map(|_| costs[rng.below(n)]).sum::<u64>();
+        input(&costs, coupon + u64::from(rng.below(4) == 0))
+    },
+};
+
+pub(super) const WORST_CASES: &[Family] = &[
+    Family {
+        name: "centred-60-bit",
+        about: "60-bit costs centred on a third of the coupon; no order",
+        make: |rng, n| input(&distinct(rng, n, |rng, _| centred(rng) & !1), 3 * THIRD + 1),
+    },
+    Family {
+        name: "residue-30-bit",
+        about: "30-bit costs of 1 or 4 modulo 5, and a coupon of 0 modulo 5; no order",
+        make: |rng, n| {
+            let cost = |rng: &mut Rng, _| 5 * rng.within(1..=200_000_000) + [1, 4][rng.below(2)];
+            input(&distinct(rng, n, cost), 1_500_000_000)
+        },
+    },
+    Family {
+        name: "dense-small",
+        about: "every even cost up to 2N, and an odd coupon; no order",
+        make: |rng, n| input(&distinct(rng, n, |_, i| 2 * (i + 1)), (3 * n as u64) | 1),
+    },
+    Family {
+        name: "equal-low-bits",
+        about: "costs that share their low 32 bits, as does every sum with the coupon; no order",
+        make: |rng, n| {
+            let low = rng.bits() >> 32;
+            let costs = distinct(rng, n, |rng, _| centred(rng) >> 33 << 33 | low);
+            input(&costs, 3 * (THIRD + low) + (1 << 32))
+        },
+    },
+    Family {
+        name: "two-clusters",
+        about: "two cheap books and a dear one always come close; no order",
+        make: |rng, n| {
+            let cost = |rng: &mut Rng, i| match i % 3 {
+                0 => near(rng, 2 * THIRD, 1 << 41),
+                _ => near(rng, THIRD, 1 << 40),
+            };
+            input(&distinct(rng, n, |rng, i| cost(rng, i) & !1), 4 * THIRD + 1)
+        },
+    },
+    Family {
+        name: "last-order",
+        about: "a single order, whose cheapest book is the last one worth trying",
+        make: |rng, n| {
+            // Only the three planted costs are 1 modulo 4, and the coupon is 3 modulo 4.
+            let cost = |rng: &mut Rng, i| match i {
+                0..3 => THIRD + 4 * i + 1,
+                _ => centred(rng) & !3,
+            };
+            input(&distinct(rng, n, cost), 3 * THIRD + 15)
+        },
+    },
+    Family {
+        name: "progression",
+        about: "evenly spaced costs, so sums collide modulo a prime all at once or not at all; no order",
+        make: |rng, n| {
+            let step = 2 * rng.within(1 << 39..=1 << 40);
+            input(&distinct(rng, n, |_, i| step * (i + 1)), (step * (3 * n as u64 / 2)) | 1)
+        },
+    },
+    Family {
+        name: "hash-collisions",
+        about: "three clusters, all multiples of the first three primes our sieve tries; no order",
+        make: |rng, n| {
+            const STEP: u64 = 2 * AIM;
+            let width = n as u64;
+            let cost = |_: &mut Rng, i: u64| STEP * (i / 3 + 1 + [0, width / 2, width][i as usize % 3]);
+            let _ = width;
+            input(&distinct(rng, n, cost), STEP * 2 * width + AIM)
+        },
+    },
+];
+const AIM: u64 = 65537 * 65539;
+
+pub(super) fn edges() -> Vec<(&'static str, String)> {
+    const BIG: u64 = 1 << 61;
+    vec![
+        ("three-books", input(&[3, 1, 2], 6)),
+        ("coupon-too-small", input(&[1, 2, 3], 1)),
+        ("coupon-too-large", input(&[1, 2, 3], 7)),
+        ("two-books-match", input(&[4, 6, 20], 10)),
+        ("cheap-book-twice", input(&[2, 6, 20], 10)),
+        ("dear-book-twice", input(&[2, 4, 20], 10)),
+        ("one-book-thrice", input(&[1, 5, 20], 15)),
+        ("dearest-three", input(&[9, 1, 8, 2, 7], 24)),
+        ("several-orders", input(&[6, 5, 4, 3, 2, 1], 10)),
+        (
+            "sum-wraps-32-bits",
+            input(&[2_000_000_000, 2_000_000_001, 294_967_305], 10),
+        ),
+        (
+            "beyond-doubles",
+            input(&[BIG + 1, BIG + 2, BIG + 4, BIG + 8], 3 * BIG + 13),
+        ),
+    ]
+}
+
+/// The text of an input.
+pub fn input(costs: &[u64], coupon: u64) -> String {
+    format!("{} {coupon}\n{}\n", costs.len(), costs.iter().join("\n"))
+}
+
+/// `n` different costs, shuffled. `cost` is told how many there are so far.
+fn distinct(rng: &mut Rng, n: usize, cost: impl Fn(&mut Rng, u64) -> u64) -> Vec<u64> {
+    let (mut costs, mut seen) = (Vec::new(), HashSet::new());
+    while costs.len() < n {
+        let next = cost(rng, costs.len() as u64);
+        if seen.insert(next) {
+            costs.push(next);
+        }
+    }
+    rng.shuffle(&mut costs);
+    costs
+}
+
+fn near(rng: &mut Rng, centre: u64, radius: u64) -> u64 {
+    rng.within(centre - radius..=centre + radius)
+}
+
+fn centred(rng: &mut Rng) -> u64 {
+    near(rng, THIRD, (1 << 58) - 1)
+}

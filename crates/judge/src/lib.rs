@@ -1,0 +1,17 @@
+//! Generators, reference solvers, checkers and the runner behind the `judge` command.
+//!
+//! The workspace's tests and benches share this library. Only the command is a stable interface.
+
+pub mod checker;
+pub mod coupon;
+pub mod highjump;
+mod problem;
+mod rng;
+pub mod runner;
+pub mod slayers;
+
+pub use problem::{Family, Problem};
+pub use rng::Rng;
+
+/// Every problem.
+pub const PROBLEMS: [&Problem; 3] = [&coupon::PROBLEM, &highjump::PROBLEM, &slayers::PROBLEM];

@@ -1,0 +1,114 @@
+//! Inputs for `slayers`.
+//!
+//! The statement keeps health above -10^1200, which 2000 costs of 1200 digits would break. So the
+//! initial health has up to 1200 digits, and costs up to 1197. Fewer missions get fewer digits.
+
+use crate::{Family, Rng};
+
+pub(super) const MIXED: Family = Family {
+    name: "mixed",
+    about: "numbers of any length, with repeats, zeros and costs equal to the health",
+    make: |rng, n| {
+        let longest = 1 + rng.below(width(n));
+        let health = number(rng, longest);
+        let mut previous = health.clone();
+        let cost = |_| {
+            let len = 1 + rng.below(longest);
+            previous = match rng.below(8) {
+                0 => "0".into(),
+                1 => health.clone(),
+                2 => previous.clone(),
+                3 => "9".repeat(len),
+                _ => number(rng, len),
+            };
+            previous.clone()
+        };
+        input(&health, (0..n).map(cost))
+    },
+};
+
+pub(super) const WORST_CASES: &[Family] = &[
+    Family {
+        name: "random",
+        about: "random digits",
+        make: |rng, n| {
+            input(
+                &number(rng, width(n) + 3),
+                (0..n).map(|_| number(rng, width(n))),
+            )
+        },
+    },
+    Family {
+        name: "constant-ties",
+        about: "one cost throughout, so comparisons read every digit",
+        make: |rng, n| input(&number(rng, width(n) + 3), vec![number(rng, width(n)); n]),
+    },
+    Family {
+        name: "near-ties",
+        about: "costs that differ only in their last digit",
+        make: |rng, n| {
+            let stem = number(rng, width(n));
+            let health = number(rng, width(n) + 3);
+            input(
+                &health,
+                (0..n).map(|_| format!("{}{}", &stem[..stem.len() - 1], 1 + rng.below(9))),
+            )
+        },
+    },
+    Family {
+        name: "carry-chains",
+        about: "a power of ten, less costs of all nines",
+        make: |_, n| input(&power_of_ten(width(n) + 2), vec!["9".repeat(width(n)); n]),
+    },
+    Family {
+        name: "all-negative",
+        about: "no health to start with",
+        make: |rng, n| input("0", (0..n).map(|_| number(rng, width(n)))),
+    },
+];
+
+pub(super) fn edges() -> Vec<(&'static str, String)> {
+    let (nines, limit) = ("9".repeat(1200), power_of_ten(1200));
+    vec![
+        ("no-missions", input("7", [""; 0])),
+        ("all-zero", input("0", ["0", "0", "0"])),
+        ("tie-order", input("10", ["1", "2", "3"])),
+        ("free-mission", input("5", ["0", "1", "0", "2"])),
+        ("down-to-zero", input("5", ["5", "5", "5"])),
+        ("through-zero", input("5", ["6", "8", "7", "3", "1"])),
+        (
+            "zeros-inside",
+            input("100000000000000000001", ["1", "2", "100000000"]),
+        ),
+        ("longest-borrow", input(&power_of_ten(1199), ["1"])),
+        ("largest-cost", input("1", [&limit, &limit, &limit])),
+        (
+            "both-extremes",
+            input(&nines, [&nines, &nines, &nines, &nines]),
+        ),
+    ]
+}
+
+/// The text of an input.
+pub fn input(health: &str, costs: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let (mut missions, mut lines) = (0, String::new());
+    for cost in costs {
+        missions += 1;
+        lines.extend([cost.as_ref(), "\n"]);
+    }
+    format!("{missions}\n{health}\n{lines}")
+}
+
+/// The digits in a cost.
+fn width(missions: usize) -> usize {
+    missions.saturating_mul(missions).clamp(1, 1197)
+}
+
+fn number(rng: &mut Rng, digits: usize) -> String {
+    let digit = |i| char::from(b'0' + rng.within(u64::from(i == 0)..=9) as u8);
+    (0..digits).map(digit).collect()
+}
+
+fn power_of_ten(zeros: usize) -> String {
+    format!("1{}", "0".repeat(zeros))
+}
