@@ -42,9 +42,8 @@ impl<'a> Reader<'a> {
     /// The next number, which must lie in `range`.
     pub fn number(&mut self, range: RangeInclusive<u64>, what: Arguments) -> Result<u64, Error> {
         let (from, to) = self.token(20, what)?;
-        let push = |value: u64, byte: &u8| value.checked_mul(10)?.checked_add((byte - b'0').into());
-        match self.source.window()[from..to].iter().try_fold(0, push) {
-            Some(value) if from < to && range.contains(&value) => {
+        match u64::try_from(scan::value(&self.source.window()[from..to])) {
+            Ok(value) if from < to && range.contains(&value) => {
                 self.source.advance(to);
                 Ok(value)
             }

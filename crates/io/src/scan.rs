@@ -1,69 +1,197 @@
-//! The fast paths. Loops of fixed length with no early exit compile to vector code.
-
-const ONES: u64 = u64::MAX / 255;
+//! The fast paths for clean ASCII, which look at 64 bytes at a time as masks of 64 bits.
 
 /// How many digits `text` starts with.
-#[inline]
+#[allow(unsafe_code)]
 pub(crate) fn leading_digits(text: &[u8]) -> usize {
-    let mut len = 0;
-    len += all_digits::<64>(&text[len..]);
-    len += all_digits::<16>(&text[len..]);
-    len + all_digits::<1>(&text[len..])
+    #[cfg(target_arch = "x86_64")]
+    if avx2::detected() {
+        // SAFETY: the CPU has the features that the function is compiled for.
+        return unsafe { avx2::leading_digits(text) };
+    }
+    count_digits(text, mask)
 }
 
-#[inline]
-fn all_digits<const N: usize>(text: &[u8]) -> usize {
-    let largest = |block: &[u8]| block.iter().fold(0, |max, byte| (byte ^ b'0').max(max));
-    N * text
-        .chunks_exact(N)
-        .take_while(|block| largest(block) <= 9)
+/// Parses numbers from 1 to `max`, of up to four digits and between plain spaces, and stops before
+/// anything else. Returns how many bytes it took and how many numbers it wrote.
+#[allow(unsafe_code)]
+pub(crate) fn short_numbers(text: &[u8], max: u32, out: &mut [u32]) -> (usize, usize) {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::detected() {
+        // SAFETY: the CPU has the features that the function is compiled for.
+        return unsafe { avx2::short_numbers(text, max, out) };
+    }
+    parse_numbers(text, max, out, mask)
+}
+
+#[inline(always)]
+fn count_digits(text: &[u8], mask: impl Fn(&[u8], u8, u8) -> u64) -> usize {
+    let mut len = 0;
+    for block in text.chunks_exact(64) {
+        match mask(block, b'0', 10) {
+            u64::MAX => len += 64,
+            digits => return len + digits.trailing_ones() as usize,
+        }
+    }
+    len + text[len..]
+        .iter()
+        .take_while(|byte| byte.is_ascii_digit())
         .count()
 }
 
-/// Parses short numbers from 1 to `max` between plain spaces, 64 bytes at a time, and stops
-/// before anything else. Returns how many bytes it took and how many numbers it wrote.
-pub(crate) fn short_numbers(text: &[u8], max: u32, out: &mut [u32]) -> (usize, usize) {
-    let word = |bytes: &[u8]| u64::from_le_bytes(bytes[..8].try_into().expect("eight bytes"));
+#[inline(always)]
+fn parse_numbers(
+    text: &[u8],
+    max: u32,
+    out: &mut [u32],
+    mask: impl Fn(&[u8], u8, u8) -> u64,
+) -> (usize, usize) {
+    // First copy four bytes from the start of each number. Spare copies are cheaper than branches.
     let (mut taken, mut count) = (0, 0);
-    while let (Some(block), Some(slots)) =
-        (text.get(taken..taken + 72), out.get_mut(count..count + 32))
-    {
-        let plain = block[..64].iter().fold(true, |all, &byte| {
-            all & (byte.is_ascii_digit() | (byte == b' '))
-        });
-        // Bit 4 tells a digit from a space, and a multiplication gathers eight such bits.
-        let digits = (0..8).fold(0, |bits, i| {
-            let gathered = (word(&block[8 * i..]) >> 4 & ONES).wrapping_mul(0x0102_0408_1020_4080);
-            bits | gathered >> 56 << (8 * i)
-        });
-        let eight_in_a_row = [1, 2, 4].iter().fold(digits, |bits, n| bits & bits >> n);
-        if !plain || eight_in_a_row != 0 {
+    while let (Some(block), true) = (text.get(taken..taken + 68), count + 32 <= out.len()) {
+        let digits = mask(block, b'0', 10);
+        let five_in_a_row = digits & digits >> 1 & digits >> 2 & digits >> 3 & digits >> 4;
+        if five_in_a_row != 0 || digits != !mask(block, b' ', 1) {
             break;
         }
         // A number that reaches the end of the block is left for the next.
         let cut = digits.leading_ones();
         let mut starts = digits & !(digits << 1) & u64::MAX >> cut;
-        let (mut found, mut in_range) = (0, true);
-        while starts != 0 {
-            let bytes = word(&block[starts.trailing_zeros() as usize..]);
-            let len_in_bits = (!bytes & ONES << 4).trailing_zeros() - 4;
-            let number = eight_digits(bytes << (64 - len_in_bits));
-            in_range &= number.wrapping_sub(1) < max;
-            slots[found % 32] = number;
-            found += 1;
-            starts &= starts - 1;
+        let slots = &mut out[count..count + 32];
+        (taken, count) = (
+            taken + 64 - cut as usize,
+            count + starts.count_ones() as usize,
+        );
+        for four in slots.chunks_exact_mut(4) {
+            for slot in four {
+                let at = starts.trailing_zeros() as usize;
+                *slot = u32::from_le_bytes(block[at..at + 4].try_into().expect("four bytes"));
+                starts &= starts.wrapping_sub(1);
+            }
+            if starts == 0 {
+                break;
+            }
         }
-        if !in_range {
-            break;
-        }
-        (taken, count) = (taken + 64 - cut as usize, count + found);
     }
-    (taken, count)
+
+    // Then convert them all, in a loop that compiles to vector code. Spaces lack bit 4.
+    let mut in_range = true;
+    for slot in &mut out[..count] {
+        let unused = match !*slot {
+            gaps if gaps & 0x1000 != 0 => 24,
+            gaps if gaps & 0x10_0000 != 0 => 16,
+            gaps => gaps >> 25 & 8,
+        };
+        let digits = *slot << unused & 0x0F0F_0F0F;
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF;
+        *slot = pairs.wrapping_mul(100 << 16 | 1) >> 16;
+        in_range &= slot.wrapping_sub(1) < max;
+    }
+    if in_range {
+        (taken, count)
+    } else {
+        (0, 0)
+    }
 }
 
-/// Joins neighbours three times: digits into pairs, pairs into fours, fours into eight.
-fn eight_digits(bytes: u64) -> u32 {
-    let pairs = (bytes & (15 * ONES)).wrapping_mul(10 << 8 | 1) >> 8;
-    let fours = (pairs & 0x00FF_00FF_00FF_00FF).wrapping_mul(100 << 16 | 1) >> 16;
-    ((fours & 0x0000_FFFF_0000_FFFF).wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+/// Bit `i` tells whether byte `i` is one of the `count` values from `first`.
+fn mask(block: &[u8], first: u8, count: u8) -> u64 {
+    let flags: [u8; 64] =
+        std::array::from_fn(|i| u8::from(block[..64][i].wrapping_sub(first) < count));
+    // A multiplication gathers eight flags in its top byte.
+    let gather = |eight| word(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags
+        .chunks_exact(8)
+        .rfold(0, |bits, eight| bits << 8 | gather(eight))
+}
+
+/// The value of at most 38 digits.
+pub(crate) fn value(digits: &[u8]) -> u128 {
+    let (head, rest) = digits.split_at(digits.len() % 8);
+    let head = head.iter().fold(0, |n, byte| 10 * n + u32::from(byte & 15));
+    rest.chunks_exact(8).fold(head.into(), |n, bytes| {
+        let pairs = (word(bytes) & 0x0F0F_0F0F_0F0F_0F0F).wrapping_mul(10 << 8 | 1) >> 8;
+        let fours = (pairs & 0x00FF_00FF_00FF_00FF).wrapping_mul(100 << 16 | 1) >> 16;
+        let eight = (fours & 0x0000_FFFF_0000_FFFF).wrapping_mul(10_000 << 32 | 1) >> 32;
+        100_000_000 * n + u128::from(eight)
+    })
+}
+
+fn word(bytes: &[u8]) -> u64 {
+    u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    pub(super) fn detected() -> bool {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt")
+    }
+
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    pub(super) unsafe fn leading_digits(text: &[u8]) -> usize {
+        super::count_digits(text, mask)
+    }
+
+    #[target_feature(enable = "avx2,bmi1,popcnt")]
+    pub(super) unsafe fn short_numbers(text: &[u8], max: u32, out: &mut [u32]) -> (usize, usize) {
+        super::parse_numbers(text, max, out, mask)
+    }
+
+    #[inline(always)]
+    fn mask(block: &[u8], first: u8, count: u8) -> u64 {
+        let mut bits = 0;
+        for half in [32, 0] {
+            // SAFETY: only the two functions above call this, and the load is of a 32-byte slice.
+            bits = bits << 32
+                | unsafe {
+                    let bytes = _mm256_loadu_si256(block[half..][..32].as_ptr().cast());
+                    let moved = _mm256_add_epi8(bytes, _mm256_set1_epi8((128 - first) as i8));
+                    let inside = _mm256_cmpgt_epi8(_mm256_set1_epi8((128 + count) as i8), moved);
+                    u64::from(_mm256_movemask_epi8(inside) as u32)
+                };
+        }
+        bits
+    }
+}
+
+#[test]
+fn the_kernels_match_their_portable_twins_and_std() {
+    let mut rng = judge::Rng::new(1);
+    let mut parsed = 0;
+    for round in 0..20_000 {
+        let top = [9, 99, 1000, 9999, 10_100, u64::MAX][round % 6];
+        let gap = ["", " ", " ", "   "][round / 6 % 4];
+        let text: String = (0..100)
+            .map(|_| format!("{gap}{}", rng.within(1..=top)))
+            .collect();
+        let mut text = text.into_bytes();
+        let place = rng.below(text.len());
+        text[place] = rng.bits() as u8;
+
+        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        assert_eq!(
+            (leading_digits(&text), count_digits(&text, mask)),
+            (digits, digits)
+        );
+
+        let (mut out, mut twin) = ([0; 90], [0; 90]);
+        let (taken, count) = short_numbers(&text, 9990, &mut out);
+        assert_eq!((taken, count), parse_numbers(&text, 9990, &mut twin, mask));
+        let words = std::str::from_utf8(&text[..taken])
+            .unwrap()
+            .split_ascii_whitespace();
+        let expected: Vec<u32> = words.map(|word| word.parse().unwrap()).collect();
+        assert_eq!(
+            (&out[..count], &twin[..count]),
+            (&expected[..], &expected[..])
+        );
+        assert!(expected.iter().all(|number| (1..=9990).contains(number)));
+        assert!(taken == 0 || text[taken - 1] == b' ');
+        parsed += count;
+    }
+    assert!(parsed > 100_000, "the fast path took only {parsed} numbers");
 }

@@ -19,7 +19,7 @@ impl<'a> Source<'a> {
     pub(crate) fn new(input: impl Read + 'a) -> Self {
         let mut source = Self {
             input: Box::new(input),
-            buffer: vec![0; CHUNK],
+            buffer: vec![0; CHUNK + CHUNK / 4],
             start: 0,
             end: 0,
             ended: false,
@@ -72,13 +72,17 @@ impl<'a> Source<'a> {
 
     #[cold]
     fn fill(&mut self) {
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
+        if self.buffer.len() - self.end < CHUNK / 2 {
+            // The kernel copies fastest to the start of a cache line, so end the window at one.
+            let len = self.end - self.start;
+            self.buffer
+                .resize(self.buffer.len().max(len + 64 + CHUNK), 0);
+            let start = (self.buffer.as_ptr() as usize + len).wrapping_neg() % 64;
+            self.buffer.copy_within(self.start..self.end, start);
+            (self.start, self.end) = (start, start + len);
         }
-        self.buffer
-            .resize(self.buffer.len().max(self.end + CHUNK / 2), 0);
-        match self.input.read(&mut self.buffer[self.end..]) {
+        let limit = self.buffer.len().min(self.end + CHUNK);
+        match self.input.read(&mut self.buffer[self.end..limit]) {
             Ok(len) => (self.end, self.ended) = (self.end + len, len == 0),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => (self.failure, self.ended) = (Some(error), true),

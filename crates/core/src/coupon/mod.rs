@@ -16,10 +16,10 @@ mod kernel;
 mod sieve;
 
 use kernel::Kernel;
-use sieve::Sieve;
+use sieve::{Clogged, Sieve};
 
 /// How many cheapest books share one sieve.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 
 /// The lexicographically smallest ascending costs of three different books that add up to
 /// `coupon`, if there are any. Books of equal cost are different books, and no sum overflows.
@@ -34,10 +34,10 @@ const BATCH: usize = 256;
 /// assert_eq!(order([200, 100, 250], 600), None);
 /// ```
 pub fn order(costs: impl Into<Vec<u64>>, coupon: u64) -> Option<[u64; 3]> {
-    search(costs.into(), coupon, Kernel::detect())
+    search(costs.into(), coupon, &mut Kernel::default())
 }
 
-fn search(mut costs: Vec<u64>, coupon: u64, kernel: Kernel) -> Option<[u64; 3]> {
+fn search(mut costs: Vec<u64>, coupon: u64, kernel: &mut Kernel) -> Option<[u64; 3]> {
     costs.sort_unstable();
     let repeated = with_repeated_cost(&costs, coupon);
     costs.dedup();
@@ -58,32 +58,30 @@ fn with_repeated_cost(costs: &[u64], coupon: u64) -> Option<[u64; 3]> {
     orders.min()
 }
 
-fn with_distinct_costs(costs: &[u64], coupon: u64, kernel: Kernel) -> Option<[u64; 3]> {
+fn with_distinct_costs(costs: &[u64], coupon: u64, kernel: &mut Kernel) -> Option<[u64; 3]> {
     let dearest = *costs.last()?;
     let between = |low, high| {
         let from_low = &costs[below(costs, low)..];
         &from_low[..from_low.partition_point(|&cost| cost <= high)]
     };
     let least = coupon.saturating_sub(dearest).saturating_sub(dearest);
-    let mut cheapest = between(least, coupon / 3);
-    let mut sieve = Sieve::default();
+    let mut retries = 0;
 
-    while let Some(&first) = cheapest.first() {
-        let batch = &cheapest[..cheapest.len().min(BATCH)];
-        let (low, high) = (coupon - batch[batch.len() - 1], coupon - first);
-        let middle = between(first.max(low.saturating_sub(dearest)), high / 2);
+    for batch in between(least, coupon / 3).chunks(BATCH) {
+        // `b + c` lies between `low` and `high`.
+        let (first, last) = (batch[0], batch[batch.len() - 1]);
+        let (low, high) = (coupon - last, coupon - first);
+        let middle = between(low.saturating_sub(dearest).max(first + 1), high / 2);
         let dear = between(low / 2, high - first);
-        sieve.load(middle, dear);
-
-        for &a in batch {
-            let rest = coupon - a;
-            let fits = |b| a < b && b < rest - b && dear.binary_search(&(rest - b)).is_ok();
-            if let Some(b) = sieve.smallest(rest, kernel, fits) {
-                return Some([a, b, rest - b]);
-            }
-            cheapest = &cheapest[1..];
-            if sieve.is_clogged() {
-                break;
+        let fits = |a: u64, b: u64| {
+            let c = (coupon - a).saturating_sub(b);
+            a < b && b < c && dear.binary_search(&c).is_ok()
+        };
+        loop {
+            match Sieve::new(middle, dear, retries).search(batch, coupon, kernel, fits) {
+                Ok(Some((a, b))) => return Some([a, b, coupon - a - b]),
+                Ok(None) => break,
+                Err(Clogged) => retries += 1,
             }
         }
     }

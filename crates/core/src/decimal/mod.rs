@@ -1,16 +1,21 @@
 //! A big integer that stays in decimal.
 //!
 //! Converting `n` digits to binary takes far longer than the one addition that they are read
-//! for. So we keep a digit to a byte, most significant first, just as they arrive. Parsing is a
-//! copy, comparing is `memcmp`, and adding takes 32 digits at a time. Subtraction is addition in
-//! nines' complement: `a - b = !(!a + b)`.
+//! for. With limbs of base 10^16, each limb is sixteen digits of the text and depends on no
+//! other, so parsing is linear. Limbs go in blocks of four, which is one vector register.
+//! Subtraction is addition in nines' complement: `a - b = !(!a + b)`.
 
-mod kernel;
+mod add;
+mod parse;
 
-use kernel::LIMB;
 use std::cmp::Ordering;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::{AddAssign, SubAssign};
+
+const BASE: u64 = 10_u64.pow(16);
+
+/// Four limbs, least significant first.
+type Block = [u64; 4];
 
 /// A signed integer of any size. Every operation is linear in the digits.
 ///
@@ -26,8 +31,8 @@ use std::ops::{AddAssign, SubAssign};
 pub struct Decimal {
     /// Never set for zero.
     negative: bool,
-    /// Values 0 to 9, padded in front to the fewest whole limbs. Empty for zero.
-    digits: Vec<u8>,
+    /// Least significant first. The last is not zero.
+    blocks: Vec<Block>,
 }
 
 /// The text is not a whole number.
@@ -46,64 +51,58 @@ impl Decimal {
     /// Takes the value of one or more ASCII digits, reusing the allocation. Any other `text` is
     /// an error and leaves zero.
     pub fn set_digits(&mut self, text: &[u8]) -> Result<(), ParseError> {
-        let padding = text.len().wrapping_neg() % LIMB;
+        let valid = !text.is_empty() && parse::parse(text, &mut self.blocks);
+        if !valid {
+            self.blocks.clear();
+        }
         self.negative = false;
-        self.digits.resize(padding + text.len(), 0);
-        self.digits[..padding].fill(0);
-        let mut largest = 0;
-        for (digit, byte) in self.digits[padding..].iter_mut().zip(text) {
-            *digit = byte.wrapping_sub(b'0');
-            largest = largest.max(*digit);
-        }
-        if text.is_empty() || largest > 9 {
-            self.digits.clear();
-            return Err(ParseError);
-        }
         self.trim();
-        Ok(())
+        valid.then_some(()).ok_or(ParseError)
     }
 
     /// Adds the magnitude of `other`, with the given sign.
     fn add_signed(&mut self, other: &Self, negative: bool) {
         if self.negative == negative {
-            self.widen(other.digits.len());
-            if kernel::add(&mut self.digits, &other.digits) {
-                self.widen(self.digits.len() + LIMB);
-                self.digits[LIMB - 1] = 1;
+            self.blocks
+                .resize(self.blocks.len().max(other.blocks.len()), [0; 4]);
+            if add::add(&mut self.blocks, &other.blocks) {
+                self.blocks.push([1, 0, 0, 0]);
             }
-        } else if self.magnitude() >= other.magnitude() {
+        } else if self.cmp_magnitude(other).is_ge() {
             self.shrink_by(other);
         } else {
-            let digits = other.digits.clone();
-            let smaller = std::mem::replace(self, Self { negative, digits });
+            let blocks = other.blocks.clone();
+            let smaller = std::mem::replace(self, Self { negative, blocks });
             self.shrink_by(&smaller);
         }
     }
 
     fn shrink_by(&mut self, smaller: &Self) {
-        let complement = |digits: &mut [u8]| digits.iter_mut().for_each(|d| *d = 9 - *d);
-        complement(&mut self.digits);
-        kernel::add(&mut self.digits, &smaller.digits);
-        complement(&mut self.digits);
+        self.complement();
+        add::add(&mut self.blocks, &smaller.blocks);
+        self.complement();
         self.trim();
     }
 
-    fn widen(&mut self, len: usize) {
-        if let Some(missing @ 1..) = len.checked_sub(self.digits.len()) {
-            self.digits.resize(len, 0);
-            self.digits.rotate_right(missing);
-        }
+    fn complement(&mut self) {
+        self.blocks
+            .iter_mut()
+            .flatten()
+            .for_each(|limb| *limb = BASE - 1 - *limb);
     }
 
     fn trim(&mut self) {
-        let limbs = self.digits.chunks_exact(LIMB);
-        let zeros = limbs.take_while(|limb| *limb == [0; LIMB]).count();
-        self.digits.drain(..zeros * LIMB);
-        self.negative &= !self.digits.is_empty();
+        while self.blocks.last() == Some(&[0; 4]) {
+            self.blocks.pop();
+        }
+        self.negative &= !self.blocks.is_empty();
     }
 
-    fn magnitude(&self) -> (usize, &[u8]) {
-        (self.digits.len(), &self.digits)
+    fn cmp_magnitude(&self, other: &Self) -> Ordering {
+        self.blocks.len().cmp(&other.blocks.len()).then_with(|| {
+            let highest = self.blocks.iter().zip(&other.blocks).rfind(|(a, b)| a != b);
+            highest.map_or(Ordering::Equal, |(a, b)| a.iter().rev().cmp(b.iter().rev()))
+        })
     }
 }
 
@@ -122,8 +121,8 @@ impl SubAssign<&Self> for Decimal {
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.negative, other.negative) {
-            (false, false) => self.magnitude().cmp(&other.magnitude()),
-            (true, true) => other.magnitude().cmp(&self.magnitude()),
+            (false, false) => self.cmp_magnitude(other),
+            (true, true) => other.cmp_magnitude(self),
             (mine, theirs) => theirs.cmp(&mine),
         }
     }
@@ -141,19 +140,21 @@ impl std::str::FromStr for Decimal {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let mut number = Self::default();
         number.set_digits(text.strip_prefix(['+', '-']).unwrap_or(text).as_bytes())?;
-        number.negative = text.starts_with('-') && !number.digits.is_empty();
+        number.negative = text.starts_with('-') && !number.blocks.is_empty();
         Ok(number)
     }
 }
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let digits = self.digits.iter().skip_while(|&&digit| digit == 0);
-        let text: String = digits.map(|digit| char::from(b'0' + digit)).collect();
-        f.pad_integral(
-            !self.negative,
-            "",
-            if text.is_empty() { "0" } else { &text },
-        )
+        let mut limbs = self
+            .blocks
+            .iter()
+            .flatten()
+            .rev()
+            .skip_while(|&&limb| limb == 0);
+        let mut text = limbs.next().unwrap_or(&0).to_string();
+        limbs.try_for_each(|limb| write!(text, "{limb:016}"))?;
+        f.pad_integral(!self.negative, "", &text)
     }
 }

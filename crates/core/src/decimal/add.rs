@@ -1,0 +1,84 @@
+//! Addition of limbs, with the carries of a whole block found at once.
+
+use super::{Block, BASE};
+
+/// Adds `addend` to `sum`, which is at least as long, and returns the carry out.
+pub(super) fn add(sum: &mut [Block], addend: &[Block]) -> bool {
+    let (low, high) = sum.split_at_mut(addend.len());
+    fastest(low, addend) && high.iter_mut().flatten().all(|limb| add_limb(limb, 1))
+}
+
+#[allow(unsafe_code)]
+fn fastest(sum: &mut [Block], addend: &[Block]) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        // SAFETY: the CPU has AVX2.
+        return unsafe { avx2(sum, addend) };
+    }
+    portable(sum, addend)
+}
+
+fn portable(sum: &mut [Block], addend: &[Block]) -> bool {
+    let pairs = sum.iter_mut().flatten().zip(addend.iter().flatten());
+    pairs.fold(false, |carry, (limb, other)| {
+        add_limb(limb, other + u64::from(carry))
+    })
+}
+
+fn add_limb(limb: &mut u64, other: u64) -> bool {
+    let sum = *limb + other;
+    *limb = sum.min(sum.wrapping_sub(BASE));
+    sum >= BASE
+}
+
+/// A sum above `BASE - 1` starts a carry, and one equal to it passes a carry on. With a bit for
+/// each limb, one binary addition finds all the limbs that receive one.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[allow(unsafe_code)]
+unsafe fn avx2(sum: &mut [Block], addend: &[Block]) -> bool {
+    use std::arch::x86_64::*;
+    /// Row `n` holds the four bits of `n`.
+    static BITS: [Block; 16] = {
+        let (mut rows, mut n) = ([[0; 4]; 16], 0);
+        while n < 16 {
+            rows[n as usize] = [n & 1, n >> 1 & 1, n >> 2 & 1, n >> 3];
+            n += 1;
+        }
+        rows
+    };
+    let mut carry = 0;
+    for (block, other) in sum.iter_mut().zip(addend) {
+        // SAFETY: the caller has detected AVX2, and each load and store is of one block.
+        unsafe {
+            let (base, nines) = (
+                _mm256_set1_epi64x(BASE as i64),
+                _mm256_set1_epi64x(BASE as i64 - 1),
+            );
+            let other = _mm256_loadu_si256(other.as_ptr().cast());
+            let raw = _mm256_add_epi64(_mm256_loadu_si256(block.as_ptr().cast()), other);
+            let starts = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(raw, nines)));
+            let passes = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(raw, nines)));
+            let receives = ((2 * starts + passes + carry) ^ passes) as usize;
+            carry = (receives >> 4) as i32;
+            let total =
+                _mm256_add_epi64(raw, _mm256_loadu_si256(BITS[receives & 15].as_ptr().cast()));
+            let excess = _mm256_and_si256(_mm256_cmpgt_epi64(total, nines), base);
+            _mm256_storeu_si256(block.as_mut_ptr().cast(), _mm256_sub_epi64(total, excess));
+        }
+    }
+    carry != 0
+}
+
+#[test]
+fn the_kernel_matches_its_portable_twin() {
+    let mut rng = judge::Rng::new(1);
+    for len in (0..6).cycle().take(5000) {
+        let mut limb = || [0, 1, BASE / 2 - 1, BASE / 2, BASE - 1, rng.bits() % BASE][rng.below(6)];
+        let mut number = || Vec::from_iter((0..len).map(|_| [(); 4].map(|()| limb())));
+        let (mut sum, addend) = (number(), number());
+        let mut twin = sum.clone();
+        assert_eq!(fastest(&mut sum, &addend), portable(&mut twin, &addend));
+        assert_eq!(sum, twin);
+    }
+}
