@@ -23,8 +23,9 @@ int main() {
         while (b < c) {
             const Cost sum = *b + *c;
             if (sum == rest) return std::printf("%llu\n%llu\n%llu\n", *a, *b, *c) < 0;
-            b += sum < rest;
-            c -= sum > rest;
+            const std::ptrdiff_t low = sum < rest;
+            b += low;
+            c += low - 1;
         }
     }
     std::puts("0\n0\n0");

@@ -79,17 +79,18 @@ pub(super) const WORST_CASES: &[Family] = &[
     },
     Family {
         name: "hash-collisions",
-        about: "three clusters, all multiples of the first three primes our sieve tries; no order",
+        about: "three clusters, all multiples of the first two primes our sieve tries; no order",
         make: |rng, n| {
-            const STEP: u64 = 2 * AIM;
-            let width = n as u64;
-            let cost = |_: &mut Rng, i: u64| STEP * (i / 3 + 1 + [0, width / 2, width][i as usize % 3]);
-            let _ = width;
-            input(&distinct(rng, n, cost), STEP * 2 * width + AIM)
+            const PRIMES: u64 = 85_817 * 85_819;
+            let cost = |rng: &mut Rng, i| match i % 3 {
+                0 => 2 * PRIMES * (i / 3 + 1),
+                1 => 2 * PRIMES * near(rng, 1 << 26, 1 << 24),
+                _ => 2 * PRIMES * near(rng, 1 << 27, 1 << 24),
+            };
+            input(&distinct(rng, n, cost), PRIMES * (6 << 26 | 1))
         },
     },
 ];
-const AIM: u64 = 65537 * 65539;
 
 pub(super) fn edges() -> Vec<(&'static str, String)> {
     const BIG: u64 = 1 << 61;

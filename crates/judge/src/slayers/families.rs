@@ -57,8 +57,11 @@ pub(super) const WORST_CASES: &[Family] = &[
     },
     Family {
         name: "carry-chains",
-        about: "a power of ten, less costs of all nines",
-        make: |_, n| input(&power_of_ten(width(n) + 2), vec!["9".repeat(width(n)); n]),
+        about: "each fighter pays 44...45, then 55...55, so one carry runs through every digit",
+        make: |_, n| {
+            let cost = |i: usize| ["4", "5"][i / 3 % 2].repeat(width(n) - 1) + "5";
+            input(&power_of_ten(width(n) + 2), (0..n).map(cost))
+        },
     },
     Family {
         name: "all-negative",
