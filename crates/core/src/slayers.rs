@@ -13,7 +13,7 @@ const REBASE: u32 = 4096;
 
 /// The fighters, in the order in which they go when their health is equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)] // The names say it all.
+#[allow(missing_docs)]
 pub enum Fighter {
     Inosuke,
     Tanjiro,

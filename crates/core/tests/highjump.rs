@@ -7,17 +7,9 @@ use std::collections::HashMap;
 
 /// Checks the ranking, and that the card is a contest that gives this record.
 fn assert_read(jumpers: usize, record: &[u32], ranking: &[u32]) {
-    assert_eq!(
-        podium(jumpers as u32, record).unwrap(),
-        ranking[..3],
-        "{record:?}"
-    );
+    assert_eq!(podium(jumpers as u32, record).unwrap(), ranking[..3], "{record:?}");
     let mut lines = standings(jumpers as u32, record).unwrap();
-    assert_eq!(
-        Vec::from_iter(lines.iter().map(|line| line.jumper)),
-        ranking,
-        "{record:?}"
-    );
+    assert_eq!(Vec::from_iter(lines.iter().map(|line| line.jumper)), ranking, "{record:?}");
     lines.sort_by_key(|line| line.jumper);
     let card: Card = lines.into_iter().map(|line| line.misses).collect();
     let replay = simulate(jumpers, usize::MAX, |height, jumper| card[jumper][height]);
@@ -30,10 +22,7 @@ fn all_contests(jumpers: usize, size: usize) -> HashMap<Vec<u32>, Vec<u32>> {
     let mut contests = HashMap::new();
     let mut unfinished = vec![(vec![Vec::new(); jumpers], size - 3 * jumpers)];
     while let Some((card, spare)) = unfinished.pop() {
-        if let Some(jumper) = card
-            .iter()
-            .position(|misses: &Vec<u8>| misses.last() != Some(&3))
-        {
+        if let Some(jumper) = card.iter().position(|misses: &Vec<u8>| misses.last() != Some(&3)) {
             for (misses, attempts) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
                 let mut card = card.clone();
                 card[jumper].push(misses);
@@ -52,12 +41,10 @@ fn random_contest(rng: &mut Rng) -> (usize, Vec<u32>, Card) {
     let (jumpers, size) = (3 + rng.below(7), 30 + rng.below(900));
     // Where misses are rare, ties reach back over many words of runs.
     let (out, miss) = (3 + rng.below(60), 1 + rng.below(5).pow(3));
-    let (record, card) = simulate(jumpers, size, |_, _| {
-        match (rng.below(out), rng.below(miss)) {
-            (0, _) => 3,
-            (_, 0) => rng.below(3) as u8,
-            _ => 0,
-        }
+    let (record, card) = simulate(jumpers, size, |_, _| match (rng.below(out), rng.below(miss)) {
+        (0, _) => 3,
+        (_, 0) => rng.below(3) as u8,
+        _ => 0,
     });
     (jumpers, record, card)
 }
@@ -67,10 +54,7 @@ fn every_small_contest_is_read() {
     for (jumpers, size) in [(3, 19), (4, 20), (5, 22)] {
         for (record, ranking) in all_contests(jumpers, size) {
             assert_read(jumpers, &record, &ranking);
-            assert_eq!(
-                search(jumpers as u32, &record).map(|card| rank(&card)),
-                Ok(ranking)
-            );
+            assert_eq!(search(jumpers as u32, &record).map(|card| rank(&card)), Ok(ranking));
         }
     }
 }
@@ -95,9 +79,7 @@ fn simulated_contests_are_read_in_pieces_of_any_size() {
         let (jumpers, record, card) = random_contest(&mut rng);
         assert_read(jumpers, &record, &rank(&card));
         let referee = Referee::new(jumpers as u32).unwrap();
-        let referee = record
-            .chunks(1 + rng.below(50))
-            .try_fold(referee, Referee::watch);
+        let referee = record.chunks(1 + rng.below(50)).try_fold(referee, Referee::watch);
         assert_eq!(referee.and_then(Referee::podium).unwrap(), rank(&card)[..3]);
     }
 }
@@ -118,10 +100,7 @@ fn damaged_records_are_accepted_exactly_if_the_search_finds_a_contest() {
                 _ => record.truncate(at + 1),
             }
         }
-        match (
-            search(jumpers as u32, &record),
-            podium(jumpers as u32, &record),
-        ) {
+        match (search(jumpers as u32, &record), podium(jumpers as u32, &record)) {
             (Ok(card), _) => {
                 assert_read(jumpers, &record, &rank(&card));
                 accepted += 1;
@@ -138,55 +117,21 @@ fn damaged_records_are_accepted_exactly_if_the_search_finds_a_contest() {
             (Err(_), other) => panic!("{other:?} for {record:?}"),
         }
     }
-    assert!(
-        (3000..30_000).contains(&accepted),
-        "{accepted} is not a fair mix"
-    );
+    assert!((3000..30_000).contains(&accepted), "{accepted} is not a fair mix");
 }
 
 #[test]
 fn errors_name_the_place() {
     let error = |record: &[u32]| podium(3, record).unwrap_err();
-    let skipped = |attempt, jumper, found| Error::Skipped {
-        attempt,
-        jumper,
-        found,
-    };
+    let skipped = |attempt, jumper, found| Error::Skipped { attempt, jumper, found };
     assert_eq!(error(&[]), skipped(1, 1, None));
     assert_eq!(error(&[1, 3, 1, 3, 1, 3]), skipped(2, 2, Some(3)));
-    assert_eq!(
-        error(&[1, 2, 3, 1, 2, 3, 1, 2]),
-        Error::Unfinished {
-            attempt: 6,
-            jumper: 3
-        }
-    );
-    assert_eq!(
-        error(&[1, 2, 4]),
-        Error::Unknown {
-            attempt: 3,
-            jumper: 4
-        }
-    );
-    assert_eq!(
-        error(&[0]),
-        Error::Unknown {
-            attempt: 1,
-            jumper: 0
-        }
-    );
-    assert_eq!(
-        podium(2, &[1, 2, 1, 2, 1, 2]),
-        Err(Error::FieldSize { jumpers: 2 })
-    );
+    assert_eq!(error(&[1, 2, 3, 1, 2, 3, 1, 2]), Error::Unfinished { attempt: 6, jumper: 3 });
+    assert_eq!(error(&[1, 2, 4]), Error::Unknown { attempt: 3, jumper: 4 });
+    assert_eq!(error(&[0]), Error::Unknown { attempt: 1, jumper: 0 });
+    assert_eq!(podium(2, &[1, 2, 1, 2, 1, 2]), Err(Error::FieldSize { jumpers: 2 }));
     for alone in 4..200 {
         let record = [&[1, 2, 3, 1, 2, 1, 2][..], &vec![3; alone], &[2, 3, 3, 3]].concat();
-        assert_eq!(
-            error(&record),
-            Error::AlreadyOut {
-                attempt: alone + 8,
-                jumper: 2
-            }
-        );
+        assert_eq!(error(&record), Error::AlreadyOut { attempt: alone + 8, jumper: 2 });
     }
 }

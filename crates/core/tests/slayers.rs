@@ -37,20 +37,14 @@ fn decimal_matches_num_bigint() {
         difference -= &b;
         for (found, expected) in [(sum, &x + &y), (difference, &x - &y), (a, x)] {
             assert_eq!(found.to_string(), expected.to_string(), "{texts:?}");
-            assert_eq!(
-                Ok(found),
-                expected.to_string().parse(),
-                "one value, one form"
-            );
+            assert_eq!(Ok(found), expected.to_string().parse(), "one value, one form");
         }
     }
 }
 
 #[test]
 fn decimal_refuses_what_is_not_a_whole_number() {
-    for text in [
-        "", "-", "+", "--1", "+-1", " 1", "1 ", "1.0", "1_000", "/", ":", "١",
-    ] {
+    for text in ["", "-", "+", "--1", "+-1", " 1", "1 ", "1.0", "1_000", "/", ":", "١"] {
         assert_eq!(text.parse::<Decimal>(), Err(ParseError), "{text:?}");
     }
     let mut number: Decimal = "-5".parse().unwrap();
@@ -73,11 +67,7 @@ macro_rules! play {
 fn the_rule_matches_the_statement_on_both_numbers() {
     let mut rng = Rng::new(2);
     for round in 0..1500 {
-        let missions = if round % 100 == 0 {
-            9000
-        } else {
-            rng.below(20)
-        };
+        let missions = if round % 100 == 0 { 9000 } else { rng.below(20) };
         // A small stock of numbers makes for ties, and for health of exactly zero.
         let stock = ["0".into(), "1".into(), digits(&mut rng), digits(&mut rng)];
         let health = &stock[rng.below(4)];

@@ -26,24 +26,15 @@ impl Program {
 
     /// Runs with these arguments.
     pub fn run(&self, args: &[OsString]) -> ExitCode {
-        let Self {
-            name,
-            version,
-            help,
-            ..
-        } = self;
+        let Self { name, version, help, .. } = self;
         let usage = || format!("usage: {name} [FILE | --help | --version]");
-        let outcome = match (
-            args.first().map(|arg| arg.to_string_lossy()).as_deref(),
-            args.len(),
-        ) {
+        let outcome = match (args.first().map(|arg| arg.to_string_lossy()).as_deref(), args.len()) {
             (None | Some("-"), 0 | 1) => {
                 self.answer(Reader::new(io::stdin()), io::stdin().is_terminal())
             }
-            (Some("-h" | "--help"), 1) => print(&format!(
-                "{}\n\nReads FILE, or standard input.\n{help}",
-                usage()
-            )),
+            (Some("-h" | "--help"), 1) => {
+                print(&format!("{}\n\nReads FILE, or standard input.\n{help}", usage()))
+            }
             (Some("-V" | "--version"), 1) => print(&format!("{name} {version}\n")),
             (Some(path), 1) if !path.starts_with('-') => match File::open(&args[0]) {
                 Ok(file) => {

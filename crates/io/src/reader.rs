@@ -22,12 +22,8 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Starts reading, and passes any title lines.
     pub fn new(input: impl Read + 'a) -> Self {
-        let mut reader = Self {
-            source: Source::new(input),
-            line: 1,
-            after_cr: false,
-            warnings: Vec::new(),
-        };
+        let mut reader =
+            Self { source: Source::new(input), line: 1, after_cr: false, warnings: Vec::new() };
         while reader.skip_space(true) && reader.at_title() {
             if reader.warnings.is_empty() {
                 reader.warn("the text before the first number");
@@ -47,11 +43,7 @@ impl<'a> Reader<'a> {
                 self.source.advance(to);
                 Ok(value)
             }
-            _ => Err(self.refuse(format_args!(
-                "{what} ({} to {})",
-                range.start(),
-                range.end()
-            ))),
+            _ => Err(self.refuse(format_args!("{what} ({} to {})", range.start(), range.end()))),
         }
     }
 
@@ -150,17 +142,11 @@ impl<'a> Reader<'a> {
             return 1;
         }
         let spaces: [&[u8]; 4] = [b"\xA0", b"\xC2\xA0", b"\xE2\x80\x87", b"\xE2\x80\xAF"];
-        spaces
-            .iter()
-            .find(|space| source.has(offset, space))
-            .map_or(0, |space| space.len())
+        spaces.iter().find(|space| source.has(offset, space)).map_or(0, |space| space.len())
     }
 
     fn at_title(&mut self) -> bool {
-        !self.is_digit(0)
-            && self
-                .word()
-                .starts_with(|c: char| c == '#' || c.is_alphabetic())
+        !self.is_digit(0) && self.word().starts_with(|c: char| c == '#' || c.is_alphabetic())
     }
 
     /// The text up to the next space, shortened.
@@ -182,8 +168,7 @@ impl<'a> Reader<'a> {
 
     fn warn(&mut self, what: &str) {
         let (line, word) = (self.line, self.word());
-        self.warnings
-            .push(format!("line {line}: ignored {what}, from {word:?}"));
+        self.warnings.push(format!("line {line}: ignored {what}, from {word:?}"));
     }
 
     #[cold]

@@ -32,10 +32,7 @@ fn count_digits(text: &[u8], mask: impl Fn(&[u8], u8, u8) -> u64) -> usize {
             digits => return len + digits.trailing_ones() as usize,
         }
     }
-    len + text[len..]
-        .iter()
-        .take_while(|byte| byte.is_ascii_digit())
-        .count()
+    len + text[len..].iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
 #[inline(always)]
@@ -57,10 +54,7 @@ fn parse_numbers(
         let cut = digits.leading_ones();
         let mut starts = digits & !(digits << 1) & u64::MAX >> cut;
         let slots = &mut out[count..count + 32];
-        (taken, count) = (
-            taken + 64 - cut as usize,
-            count + starts.count_ones() as usize,
-        );
+        (taken, count) = (taken + 64 - cut as usize, count + starts.count_ones() as usize);
         for four in slots.chunks_exact_mut(4) {
             for slot in four {
                 let at = starts.trailing_zeros() as usize;
@@ -99,9 +93,7 @@ fn mask(block: &[u8], first: u8, count: u8) -> u64 {
         std::array::from_fn(|i| u8::from(block[..64][i].wrapping_sub(first) < count));
     // A multiplication gathers eight flags in its top byte.
     let gather = |eight| word(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags
-        .chunks_exact(8)
-        .rfold(0, |bits, eight| bits << 8 | gather(eight))
+    flags.chunks_exact(8).rfold(0, |bits, eight| bits << 8 | gather(eight))
 }
 
 /// The value of at most 38 digits.
@@ -165,30 +157,20 @@ fn the_kernels_match_their_portable_twins_and_std() {
     for round in 0..20_000 {
         let top = [9, 99, 1000, 9999, 10_100, u64::MAX][round % 6];
         let gap = ["", " ", " ", "   "][round / 6 % 4];
-        let text: String = (0..100)
-            .map(|_| format!("{gap}{}", rng.within(1..=top)))
-            .collect();
+        let text: String = (0..100).map(|_| format!("{gap}{}", rng.within(1..=top))).collect();
         let mut text = text.into_bytes();
         let place = rng.below(text.len());
         text[place] = rng.bits() as u8;
 
         let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        assert_eq!(
-            (leading_digits(&text), count_digits(&text, mask)),
-            (digits, digits)
-        );
+        assert_eq!((leading_digits(&text), count_digits(&text, mask)), (digits, digits));
 
         let (mut out, mut twin) = ([0; 90], [0; 90]);
         let (taken, count) = short_numbers(&text, 9990, &mut out);
         assert_eq!((taken, count), parse_numbers(&text, 9990, &mut twin, mask));
-        let words = std::str::from_utf8(&text[..taken])
-            .unwrap()
-            .split_ascii_whitespace();
+        let words = std::str::from_utf8(&text[..taken]).unwrap().split_ascii_whitespace();
         let expected: Vec<u32> = words.map(|word| word.parse().unwrap()).collect();
-        assert_eq!(
-            (&out[..count], &twin[..count]),
-            (&expected[..], &expected[..])
-        );
+        assert_eq!((&out[..count], &twin[..count]), (&expected[..], &expected[..]));
         assert!(expected.iter().all(|number| (1..=9990).contains(number)));
         assert!(taken == 0 || text[taken - 1] == b' ');
         parsed += count;

@@ -65,9 +65,7 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn has(&mut self, offset: usize, bytes: &[u8]) -> bool {
-        (offset..)
-            .zip(bytes)
-            .all(|(at, &byte)| self.peek(at) == Some(byte))
+        (offset..).zip(bytes).all(|(at, &byte)| self.peek(at) == Some(byte))
     }
 
     #[cold]
@@ -75,8 +73,7 @@ impl<'a> Source<'a> {
         if self.buffer.len() - self.end < CHUNK / 2 {
             // The kernel copies fastest to the start of a cache line, so end the window at one.
             let len = self.end - self.start;
-            self.buffer
-                .resize(self.buffer.len().max(len + 64 + CHUNK), 0);
+            self.buffer.resize(self.buffer.len().max(len + 64 + CHUNK), 0);
             let start = (self.buffer.as_ptr() as usize + len).wrapping_neg() % 64;
             self.buffer.copy_within(self.start..self.end, start);
             (self.start, self.end) = (start, start + len);
@@ -108,15 +105,9 @@ impl<R: Read> Read for Utf16<R> {
             let Some(first) = bytes.next().transpose()? else {
                 break;
             };
-            let unit = bytes
-                .next()
-                .transpose()?
-                .map(|second| self.1([first, second]));
+            let unit = bytes.next().transpose()?.map(|second| self.1([first, second]));
             let letter = unit.and_then(|unit| char::from_u32(unit.into()));
-            len += letter
-                .unwrap_or('\u{FFFD}')
-                .encode_utf8(&mut out[len..])
-                .len();
+            len += letter.unwrap_or('\u{FFFD}').encode_utf8(&mut out[len..]).len();
         }
         Ok(len)
     }

@@ -31,9 +31,7 @@ fn transcript(mut reader: Reader, method: usize) -> (Vec<String>, String) {
     let (mut seen, mut out) = (Vec::new(), [0; 100]);
     loop {
         let step = match method {
-            0 => reader
-                .number(1..=u64::MAX, format_args!("it"))
-                .map(|n| seen.push(n.to_string())),
+            0 => reader.number(1..=u64::MAX, format_args!("it")).map(|n| seen.push(n.to_string())),
             1 => (reader.digits(50, format_args!("it")))
                 .map(|digits| seen.push(String::from_utf8(digits.into()).unwrap())),
             _ => (reader.numbers(5000, &mut out, format_args!("it")))
@@ -77,10 +75,7 @@ fn arbitrary_bytes_never_panic_and_read_sizes_change_nothing() {
             }
         }
         let whole = transcript(Reader::new(&bytes[..]), round % 3);
-        assert!(
-            whole.1.starts_with("line ") && !whole.1.contains(char::is_control),
-            "{whole:?}"
-        );
+        assert!(whole.1.starts_with("line ") && !whole.1.contains(char::is_control), "{whole:?}");
         let pieces = transcript(trickle(&bytes, 1 + rng.below(12).pow(2)), round % 3);
         assert_eq!(whole, pieces, "{bytes:?}");
     }
@@ -89,9 +84,7 @@ fn arbitrary_bytes_never_panic_and_read_sizes_change_nothing() {
 #[test]
 fn long_numbers_survive_any_read_size() {
     let mut rng = Rng::new(2);
-    let numbers: Vec<String> = (0..12)
-        .map(|_| "123".repeat(1 + rng.below(33_333)))
-        .collect();
+    let numbers: Vec<String> = (0..12).map(|_| "123".repeat(1 + rng.below(33_333))).collect();
     let text = numbers.join(&format!("\r\n+{}", "0".repeat(70_000)));
     for most in [1, 5000, 1 << 20] {
         let mut reader = trickle(text.as_bytes(), most);
@@ -112,10 +105,7 @@ fn a_number_cut_short_by_a_failed_read_is_not_believed() {
     }
     let (seen, error) = transcript(Reader::new(b"12\n34".chain(Broken)), 0);
     assert_eq!(seen, ["12"]);
-    assert!(
-        error.starts_with("line 2: cannot read it: the disk is gone"),
-        "{error}"
-    );
+    assert!(error.starts_with("line 2: cannot read it: the disk is gone"), "{error}");
 }
 
 #[test]
@@ -123,9 +113,6 @@ fn an_endless_token_is_refused() {
     for byte in [0, b'7', 0xFF] {
         let (seen, error) = transcript(Reader::new(b"1 ".chain(io::repeat(byte))), 1);
         assert_eq!(seen, ["1"]);
-        assert!(
-            error.starts_with("line 1: expected it") && error.contains("...\""),
-            "{error}"
-        );
+        assert!(error.starts_with("line 1: expected it") && error.contains("...\""), "{error}");
     }
 }

@@ -55,52 +55,34 @@ pub(crate) fn same(names: [&str; 3], output: &Triple, answer: &Triple) -> Result
         return Ok(());
     };
     let (expected, found) = (answer[i].to_string(), output[i].to_string());
-    let agree = expected
-        .bytes()
-        .zip(found.bytes())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let agree = expected.bytes().zip(found.bytes()).take_while(|(a, b)| a == b).count();
     let from = if expected.len().max(found.len()) > EXCERPT {
         agree.saturating_sub(EXCERPT / 2)
     } else {
         0
     };
-    let place = if from > 0 {
-        format!(", character {}", agree + 1)
-    } else {
-        String::new()
-    };
+    let place = if from > 0 { format!(", character {}", agree + 1) } else { String::new() };
     let (expected, found) = (excerpt(&expected, from), excerpt(&found, from));
-    Err(Rejection::Wrong(format!(
-        "{}{place}: expected {expected}, found {found}",
-        names[i]
-    )))
+    Err(Rejection::Wrong(format!("{}{place}: expected {expected}, found {found}", names[i])))
 }
 
 /// Three integers as a judge wants them: no `+`, no leading zero and no `-0`.
 fn triple(bytes: &[u8]) -> Result<Triple, String> {
     let text = judge_io::decode(bytes);
-    let mut words = text
-        .trim_end_matches(['\x1A', '\r', '\n'])
-        .split_whitespace();
+    let mut words = text.trim_end_matches(['\x1A', '\r', '\n']).split_whitespace();
     let mut numbers = Triple::default();
     for (place, number) in (1..).zip(&mut numbers) {
         let expected = format!("expected a plain integer as number {place} of 3");
-        let word = words
-            .next()
-            .ok_or(format!("{expected}, found the end of the output"))?;
-        let parsed = (word.len() <= MAX_DIGITS)
-            .then(|| word.parse::<BigInt>().ok())
-            .flatten();
+        let word = words.next().ok_or(format!("{expected}, found the end of the output"))?;
+        let parsed = (word.len() <= MAX_DIGITS).then(|| word.parse::<BigInt>().ok()).flatten();
         *number = parsed
             .filter(|number| number.to_string() == word)
             .ok_or_else(|| format!("{expected}, found {:?}", excerpt(word, 0)))?;
     }
     match words.next() {
-        Some(word) => Err(format!(
-            "expected the end after 3 numbers, found {:?}",
-            excerpt(word, 0)
-        )),
+        Some(word) => {
+            Err(format!("expected the end after 3 numbers, found {:?}", excerpt(word, 0)))
+        }
         None => Ok(numbers),
     }
 }

@@ -95,13 +95,8 @@ fn problem() -> impl TypedValueParser<Value = &'static Problem> {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected seconds from 0.001 to 86400")
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.001 to 86400")
 }
 
 fn main() -> ExitCode {
@@ -116,42 +111,21 @@ fn main() -> ExitCode {
     });
     let judging = matches!(cli, Cli::Test { .. } | Cli::Stress { .. });
     let outcome = match cli {
-        Cli::Test {
-            problem,
-            cases,
-            limit,
-            command,
-        } => commands::test::run(problem, cases.as_deref(), limit.time_limit, command),
-        Cli::Stress {
-            problem,
-            seed,
-            limit,
-            command,
-        } => commands::stress::run(problem, seed, limit.time_limit, command),
-        Cli::Gen {
-            problem,
-            family,
-            seed,
-            size,
-        } => commands::generate::run(problem, family, seed, size),
-        Cli::Check {
-            problem,
-            input,
-            output,
-            answer,
-        } => Ok(commands::check::run(
-            problem,
-            &input,
-            &output,
-            answer.as_deref(),
-        )),
+        Cli::Test { problem, cases, limit, command } => {
+            commands::test::run(problem, cases.as_deref(), limit.time_limit, command)
+        }
+        Cli::Stress { problem, seed, limit, command } => {
+            commands::stress::run(problem, seed, limit.time_limit, command)
+        }
+        Cli::Gen { problem, family, seed, size } => {
+            commands::generate::run(problem, family, seed, size)
+        }
+        Cli::Check { problem, input, output, answer } => {
+            Ok(commands::check::run(problem, &input, &output, answer.as_deref()))
+        }
         Cli::Explain { problem, file } => {
             let solve = problem.explain;
-            Ok(Program {
-                solve,
-                ..problem.solver
-            }
-            .run(file.as_slice()))
+            Ok(Program { solve, ..problem.solver }.run(file.as_slice()))
         }
         Cli::Solve { problem } => Ok(problem.solver.run(&[])),
     };

@@ -4,12 +4,7 @@ use judge::checker::check;
 use judge::{coupon, highjump, slayers, Problem, Rng, PROBLEMS};
 
 fn verdict(problem: &Problem, input: &str, output: &str, answer: Option<&str>) -> String {
-    let verdict = check(
-        problem,
-        input.as_bytes(),
-        output.as_bytes(),
-        answer.map(str::as_bytes),
-    );
+    let verdict = check(problem, input.as_bytes(), output.as_bytes(), answer.map(str::as_bytes));
     verdict.map_or_else(|why| why.to_string(), |()| "ok".into())
 }
 
@@ -31,18 +26,9 @@ fn coupon_accepts_any_valid_order_and_nothing_else() {
             "0 189 411",
             "wrong answer: number 1: expected the cost of a book, found 0, which is not on sale",
         ),
-        (
-            "0 0 0",
-            "wrong answer: expected an order such as 136 189 275, found 0 0 0",
-        ),
-        (
-            "136 189 200",
-            "wrong answer: expected a total of 600, found 136 + 189 + 200 = 525",
-        ),
-        (
-            "275 189 136",
-            "wrong answer: expected ascending costs, found 275 189 136",
-        ),
+        ("0 0 0", "wrong answer: expected an order such as 136 189 275, found 0 0 0"),
+        ("136 189 200", "wrong answer: expected a total of 600, found 136 + 189 + 200 = 525"),
+        ("275 189 136", "wrong answer: expected ascending costs, found 275 189 136"),
     ] {
         for answer in [None, Some(answer)] {
             assert_eq!(verdict(&coupon::PROBLEM, input, output, answer), expected);
@@ -69,25 +55,12 @@ fn a_bad_input_or_jury_is_not_the_contestants_fault() {
 
 #[test]
 fn the_first_difference_is_shown() {
-    let found = verdict(
-        &highjump::PROBLEM,
-        highjump::PROBLEM.sample.0,
-        "1 2 4",
-        None,
-    );
+    let found = verdict(&highjump::PROBLEM, highjump::PROBLEM.sample.0, "1 2 4", None);
     assert_eq!(found, "wrong answer: second place: expected 4, found 2");
     let ones = "1".repeat(500);
     let output = format!("{ones}1{ones} {ones}1{ones} {ones}2{ones}");
-    let found = verdict(
-        &slayers::PROBLEM,
-        &format!("0 {ones}1{ones}"),
-        &output,
-        None,
-    );
-    assert!(
-        found.starts_with("wrong answer: Inosuke, character 501: expected ...111"),
-        "{found}"
-    );
+    let found = verdict(&slayers::PROBLEM, &format!("0 {ones}1{ones}"), &output, None);
+    assert!(found.starts_with("wrong answer: Inosuke, character 501: expected ...111"), "{found}");
     assert!(found.contains("11211") && found.len() < 200, "{found}");
 }
 
@@ -101,10 +74,7 @@ fn anything_but_three_plain_integers_is_a_format_error() {
             "1_0 2 3", &huge,
         ] {
             let found = verdict(problem, problem.sample.0, output, None);
-            assert!(
-                found.starts_with("wrong output format: ") && found.len() < 200,
-                "{found}"
-            );
+            assert!(found.starts_with("wrong output format: ") && found.len() < 200, "{found}");
         }
         for _ in 0..500 {
             let junk: Vec<u8> = (0..rng.below(40)).map(|_| rng.bits() as u8).collect();
@@ -120,10 +90,7 @@ fn an_output_saved_on_windows_is_accepted() {
         let text = format!("\u{FEFF}{}", problem.sample.1.replace('\n', "\r\n"));
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for output in [text.as_bytes(), &utf16] {
-            assert_eq!(
-                check(problem, problem.sample.0.as_bytes(), output, None),
-                Ok(())
-            );
+            assert_eq!(check(problem, problem.sample.0.as_bytes(), output, None), Ok(()));
         }
     }
 }

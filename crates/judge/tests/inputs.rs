@@ -13,9 +13,7 @@ fn lines(input: &str) -> Vec<Vec<BigInt>> {
         number
     };
     let lines = input.strip_suffix('\n').unwrap().split('\n');
-    lines
-        .map(|line| line.split(' ').map(number).collect())
-        .collect()
+    lines.map(|line| line.split(' ').map(number).collect()).collect()
 }
 
 fn assert_strict(problem: &Problem, input: &str) {
@@ -28,10 +26,7 @@ fn assert_strict(problem: &Problem, input: &str) {
         "coupon" => {
             assert!((3..=8000).contains(&n) && body.iter().all_unique());
             assert_eq!(shape, [vec![2], vec![1; n]].concat());
-            assert!(lines
-                .iter()
-                .flatten()
-                .all(|number| (1..=63).contains(&number.bits())));
+            assert!(lines.iter().flatten().all(|number| (1..=63).contains(&number.bits())));
             assert!(body.iter().flatten().k_largest(3).sum::<BigInt>().bits() <= 63);
         }
         // That there is an answer shows that a contest matches.
@@ -45,15 +40,10 @@ fn assert_strict(problem: &Problem, input: &str) {
             let limit = BigInt::from(10).pow(1200);
             assert!(n <= 2000 && body[0][0] < limit && body.iter().all(|line| line[0] <= limit));
             assert_eq!(shape, vec![1; n + 2]);
-            assert!(answer
-                .lines()
-                .all(|health| -health.parse::<BigInt>().unwrap() < limit));
+            assert!(answer.lines().all(|health| -health.parse::<BigInt>().unwrap() < limit));
         }
     }
-    assert_eq!(
-        (problem.solver.solve)(&mut Reader::new(input.as_bytes())).unwrap(),
-        answer
-    );
+    assert_eq!((problem.solver.solve)(&mut Reader::new(input.as_bytes())).unwrap(), answer);
 }
 
 #[test]
@@ -64,10 +54,7 @@ fn every_input_obeys_its_statement_and_both_solvers_agree() {
         }
         let least = *problem.sizes.start();
         for family in problem.families() {
-            for (size, seed) in (least..least + 40)
-                .chain([least + 200])
-                .cartesian_product(0..5)
-            {
+            for (size, seed) in (least..least + 40).chain([least + 200]).cartesian_product(0..5) {
                 assert_strict(problem, &family.generate(seed, size));
             }
             assert_strict(problem, &family.generate(1, problem.full_size()));
@@ -78,20 +65,10 @@ fn every_input_obeys_its_statement_and_both_solvers_agree() {
 #[test]
 fn the_built_in_samples_are_those_in_the_samples_folder() {
     for problem in PROBLEMS {
-        let folder = format!(
-            "{}/../../samples/{}",
-            env!("CARGO_MANIFEST_DIR"),
-            problem.name()
-        );
+        let folder = format!("{}/../../samples/{}", env!("CARGO_MANIFEST_DIR"), problem.name());
         let read = |name| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
-        assert_eq!(
-            problem.sample,
-            (&read("sample-1.in")[..], &read("sample-1.out")[..])
-        );
-        assert_eq!(
-            problem.answer(problem.sample.0.as_bytes()).unwrap(),
-            problem.sample.1
-        );
+        assert_eq!(problem.sample, (&read("sample-1.in")[..], &read("sample-1.out")[..]));
+        assert_eq!(problem.answer(problem.sample.0.as_bytes()).unwrap(), problem.sample.1);
     }
 }
 
@@ -103,15 +80,10 @@ fn a_seed_gives_the_same_bytes_in_every_release() {
     for problem in PROBLEMS {
         for family in problem.families() {
             let calls = [(0, 9), (2, 30), (u64::MAX, 300), (1, problem.full_size())];
-            let bytes = calls
-                .map(|(seed, size)| family.generate(seed, size))
-                .concat();
+            let bytes = calls.map(|(seed, size)| family.generate(seed, size)).concat();
             let hash = bytes.bytes().fold(0xCBF2_9CE4_8422_2325, fnv1a);
             found += &format!("{hash:016x} {} {}\n", problem.name(), family.name);
         }
     }
-    assert!(
-        found == include_str!("families.txt"),
-        "the families now give:\n{found}"
-    );
+    assert!(found == include_str!("families.txt"), "the families now give:\n{found}");
 }

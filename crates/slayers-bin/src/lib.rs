@@ -13,12 +13,8 @@ Example: echo 2 10 3 12 | slayers    prints -2, 10 and 7
 ";
 
 /// The command.
-pub const PROGRAM: Program = Program {
-    name: "slayers",
-    version: env!("CARGO_PKG_VERSION"),
-    help: HELP,
-    solve,
-};
+pub const PROGRAM: Program =
+    Program { name: "slayers", version: env!("CARGO_PKG_VERSION"), help: HELP, solve };
 
 fn solve(input: &mut Reader) -> Result<String, Error> {
     let mut number = Decimal::default();

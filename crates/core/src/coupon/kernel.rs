@@ -26,9 +26,7 @@ impl Kernel {
             return unsafe { avx2::intersect(self, sets, found) };
         }
         self.run(sets, found, |x, y| {
-            (0..64).rfold(0, |mask, i| {
-                mask << 1 | u64::from(word(x, i) & word(y, i) != 0)
-            })
+            (0..64).rfold(0, |mask, i| mask << 1 | u64::from(word(x, i) & word(y, i) != 0))
         })
     }
 

@@ -92,11 +92,7 @@ impl Sieve {
 
         // Loads slide by whole bytes. For the odd bits, the bitset itself moves seven times.
         for shift in 0..8 {
-            for (&a, slide) in batch
-                .iter()
-                .zip(&slides)
-                .filter(|(_, &slide)| slide % 8 == shift)
-            {
+            for (&a, slide) in batch.iter().zip(&slides).filter(|(_, &slide)| slide % 8 == shift) {
                 if best.is_some_and(|(best, _)| best < a) {
                     break;
                 }
@@ -143,10 +139,7 @@ fn keep(passed: &mut Vec<u64>, b: u64) {
 #[inline(always)]
 fn filter_bits(cost: u64, prime: u64, words: usize) -> (usize, u64) {
     let hash = cost.wrapping_mul(prime.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    (
-        (hash >> 36) as usize & (words - 1),
-        1 << (hash >> 58) | 1 << (hash >> 52 & 63),
-    )
+    ((hash >> 36) as usize & (words - 1), 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
 }
 
 /// A prime that nearly fills a whole number of blocks.

@@ -35,10 +35,7 @@ fn brute_force(costs: &[u64], coupon: u64) -> Option<[u64; 3]> {
 }
 
 fn parse(input: &str) -> (Vec<u64>, u64) {
-    let numbers: Vec<u64> = input
-        .split_whitespace()
-        .map(|word| word.parse().unwrap())
-        .collect();
+    let numbers: Vec<u64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
     (numbers[2..].to_vec(), numbers[1])
 }
 
@@ -86,19 +83,14 @@ fn every_family_matches_two_pointers_with_and_without_an_order() {
 
 #[test]
 fn the_hash_collisions_family_clogs_the_first_two_sieves() {
-    let family = PROBLEM
-        .families()
-        .find(|family| family.name == "hash-collisions")
-        .unwrap();
+    let family = PROBLEM.families().find(|family| family.name == "hash-collisions").unwrap();
     let (mut costs, coupon) = parse(&family.generate(1, 8000));
     costs.sort_unstable();
     let (cheap, rest) = costs.split_at(2667);
     let (middle, dear) = rest.split_at(2667);
     let clogged = [0, 1, 2].map(|retries| {
         let sieve = Sieve::new(middle, dear, retries);
-        sieve
-            .search(&cheap[..512], coupon, &mut Kernel::default(), |_, _| false)
-            .is_err()
+        sieve.search(&cheap[..512], coupon, &mut Kernel::default(), |_, _| false).is_err()
     });
     assert_eq!(clogged, [true, true, false]);
 }

@@ -20,9 +20,7 @@ fn fastest(sum: &mut [Block], addend: &[Block]) -> bool {
 
 fn portable(sum: &mut [Block], addend: &[Block]) -> bool {
     let pairs = sum.iter_mut().flatten().zip(addend.iter().flatten());
-    pairs.fold(false, |carry, (limb, other)| {
-        add_limb(limb, other + u64::from(carry))
-    })
+    pairs.fold(false, |carry, (limb, other)| add_limb(limb, other + u64::from(carry)))
 }
 
 fn add_limb(limb: &mut u64, other: u64) -> bool {
@@ -51,10 +49,8 @@ unsafe fn avx2(sum: &mut [Block], addend: &[Block]) -> bool {
     for (block, other) in sum.iter_mut().zip(addend) {
         // SAFETY: the caller has detected AVX2, and each load and store is of one block.
         unsafe {
-            let (base, nines) = (
-                _mm256_set1_epi64x(BASE as i64),
-                _mm256_set1_epi64x(BASE as i64 - 1),
-            );
+            let (base, nines) =
+                (_mm256_set1_epi64x(BASE as i64), _mm256_set1_epi64x(BASE as i64 - 1));
             let other = _mm256_loadu_si256(other.as_ptr().cast());
             let raw = _mm256_add_epi64(_mm256_loadu_si256(block.as_ptr().cast()), other);
             let starts = _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(raw, nines)));

@@ -63,8 +63,7 @@ impl Decimal {
     /// Adds the magnitude of `other`, with the given sign.
     fn add_signed(&mut self, other: &Self, negative: bool) {
         if self.negative == negative {
-            self.blocks
-                .resize(self.blocks.len().max(other.blocks.len()), [0; 4]);
+            self.blocks.resize(self.blocks.len().max(other.blocks.len()), [0; 4]);
             if add::add(&mut self.blocks, &other.blocks) {
                 self.blocks.push([1, 0, 0, 0]);
             }
@@ -85,10 +84,7 @@ impl Decimal {
     }
 
     fn complement(&mut self) {
-        self.blocks
-            .iter_mut()
-            .flatten()
-            .for_each(|limb| *limb = BASE - 1 - *limb);
+        self.blocks.iter_mut().flatten().for_each(|limb| *limb = BASE - 1 - *limb);
     }
 
     fn trim(&mut self) {
@@ -147,12 +143,7 @@ impl std::str::FromStr for Decimal {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut limbs = self
-            .blocks
-            .iter()
-            .flatten()
-            .rev()
-            .skip_while(|&&limb| limb == 0);
+        let mut limbs = self.blocks.iter().flatten().rev().skip_while(|&&limb| limb == 0);
         let mut text = limbs.next().unwrap_or(&0).to_string();
         limbs.try_for_each(|limb| write!(text, "{limb:016}"))?;
         f.pad_integral(!self.negative, "", &text)

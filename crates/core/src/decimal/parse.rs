@@ -33,8 +33,7 @@ fn portable(text: &[u8], blocks: &mut [Block]) -> bool {
     for (limb, digits) in blocks.iter_mut().flatten().zip(text.rchunks_exact(16)) {
         *limb = eight(&digits[..8]) * 100_000_000 + eight(&digits[8..]);
     }
-    text.iter()
-        .fold(true, |all, byte| all & byte.is_ascii_digit())
+    text.iter().fold(true, |all, byte| all & byte.is_ascii_digit())
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -46,9 +46,7 @@ pub(super) fn check(words: &[u64], field: &[u32], end: u32, attempts: usize) -> 
         (exit, _) if has(sudden) => exit & !(word << 1),
         (exit, _) => exit,
     };
-    let culprit = field
-        .iter()
-        .find(|&&jumper| has(guilt(words[jumper as usize])));
+    let culprit = field.iter().find(|&&jumper| has(guilt(words[jumper as usize])));
     let culprit = *culprit.expect("some jumper set the fault's bit");
     let mut onward = (run..u64::BITS)
         .flat_map(|bit| field.iter().map(move |&jumper| (bit, jumper)))
@@ -58,11 +56,7 @@ pub(super) fn check(words: &[u64], field: &[u32], end: u32, attempts: usize) -> 
     let (attempt, jumper) = (attempts + 1 - onward.clone().count(), culprit + 1);
     Err(match onward.next() {
         _ if has(returned) => Error::AlreadyOut { attempt, jumper },
-        found if skipped => Error::Skipped {
-            attempt,
-            jumper,
-            found,
-        },
+        found if skipped => Error::Skipped { attempt, jumper, found },
         _ => Error::Unfinished { attempt, jumper },
     })
 }

@@ -21,17 +21,11 @@ pub fn run(
     };
     let Some(family) = problem.families().find(|family| family.name == name) else {
         let names = problem.families().map(|family| family.name).join(", ");
-        bail!(
-            "expected a family of {} ({names}), found {name:?}",
-            problem.name()
-        );
+        bail!("expected a family of {} ({names}), found {name:?}", problem.name());
     };
     let (min, max) = (*problem.sizes.start(), problem.max_size);
     let size = size.unwrap_or(problem.full_size());
-    ensure!(
-        (min..=max).contains(&size),
-        "expected a size from {min} to {max}, found {size}"
-    );
+    ensure!((min..=max).contains(&size), "expected a size from {min} to {max}, found {size}");
     out.write_all(family.generate(seed, size).as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -28,49 +28,27 @@ pub fn run(
     limit: Duration,
     command: Vec<OsString>,
 ) -> Result<ExitCode> {
-    let contestant = Contestant {
-        problem,
-        command,
-        limit,
-    };
+    let contestant = Contestant { problem, command, limit };
     let cases = cases(problem, seed);
     let mut out = anstream::stdout();
     for (number, Case { input, recipe }) in (1..).zip(&cases) {
-        let answer = problem
-            .answer(input.as_bytes())
-            .map_err(anyhow::Error::from_boxed)?;
+        let answer = problem.answer(input.as_bytes()).map_err(anyhow::Error::from_boxed)?;
         let trial = contestant.attempt(input.as_bytes(), Some(answer.as_bytes()))?;
         let failed = trial.verdict != Verdict::Accepted;
         progress(number, cases.len(), failed);
         if failed {
-            writeln!(
-                out,
-                "{} on case {number}: {}",
-                trial.verdict,
-                trial.reason.trim_end()
-            )?;
+            writeln!(out, "{} on case {number}: {}", trial.verdict, trial.reason.trim_end())?;
             let output = String::from_utf8_lossy(&trial.run.output);
-            for (title, text) in [
-                ("Input", &input[..]),
-                ("Expected", &answer),
-                ("Found", &output),
-            ] {
+            for (title, text) in [("Input", &input[..]), ("Expected", &answer), ("Found", &output)]
+            {
                 writeln!(out, "\n{title}:\n{}", shown(text))?;
             }
             let judge = quoted(std::env::args_os().take(1))?;
-            writeln!(
-                out,
-                "\nReplay:\n{judge} gen {recipe} | {}",
-                quoted(contestant.command)?
-            )?;
+            writeln!(out, "\nReplay:\n{judge} gen {recipe} | {}", quoted(contestant.command)?)?;
             return Ok(ExitCode::FAILURE);
         }
     }
-    writeln!(
-        out,
-        "All {} cases passed. Another --seed tries others.",
-        cases.len()
-    )?;
+    writeln!(out, "All {} cases passed. Another --seed tries others.", cases.len())?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -82,17 +60,10 @@ fn cases(problem: &Problem, seed: u64) -> Vec<Case> {
         let (seed, size) = (rng.bits() >> 32, problem.sizes.start() + step);
         Case {
             input: family.generate(seed, size),
-            recipe: format!(
-                "{} {} --seed {seed} --size {size}",
-                problem.name(),
-                family.name
-            ),
+            recipe: format!("{} {} --seed {seed} --size {size}", problem.name(), family.name),
         }
     });
-    cases
-        .unique_by(|case| case.input.clone())
-        .sorted_by_key(|case| case.input.len())
-        .collect()
+    cases.unique_by(|case| case.input.clone()).sorted_by_key(|case| case.input.len()).collect()
 }
 
 /// A counter that rewrites itself on a terminal, and an occasional line elsewhere.
@@ -117,9 +88,6 @@ fn shown(text: &str) -> String {
 
 /// Words as the user would type them to a shell.
 fn quoted(words: impl IntoIterator<Item = OsString>) -> Result<String> {
-    let words = words
-        .into_iter()
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect_vec();
+    let words = words.into_iter().map(|word| word.to_string_lossy().into_owned()).collect_vec();
     Ok(shlex::try_join(words.iter().map(String::as_str))?)
 }

@@ -53,10 +53,7 @@ impl Contestant {
     /// Without an `answer`, the reference solver decides.
     pub fn attempt(&self, input: &[u8], answer: Option<&[u8]>) -> Result<Trial> {
         let prefix = format!("{}-", self.problem.name());
-        let file = tempfile::Builder::new()
-            .prefix(&prefix)
-            .suffix(".in")
-            .tempfile();
+        let file = tempfile::Builder::new().prefix(&prefix).suffix(".in").tempfile();
         let mut file = file.context("cannot create a file for the input")?;
         file.write_all(input)?;
         let run = runner::run(&self.command, file.path(), self.limit)?;
@@ -66,29 +63,19 @@ impl Contestant {
             (End::Success, Ok(())) => (Verdict::Accepted, String::new()),
             (End::Success, Err(why)) => (Verdict::WrongAnswer, why.to_string()),
             (End::Flood, _) => (Verdict::WrongAnswer, "stopped for too much output".into()),
-            (End::Timeout, _) => (
-                Verdict::TimeLimit,
-                format!("still running after {:?}", self.limit),
-            ),
-            (End::Crash(how), _) => (
-                Verdict::RuntimeError,
-                format!("{how}\n{}", printable(&run.errors)),
-            ),
+            (End::Timeout, _) => {
+                (Verdict::TimeLimit, format!("still running after {:?}", self.limit))
+            }
+            (End::Crash(how), _) => {
+                (Verdict::RuntimeError, format!("{how}\n{}", printable(&run.errors)))
+            }
         };
-        Ok(Trial {
-            verdict,
-            reason,
-            run,
-            input: file,
-        })
+        Ok(Trial { verdict, reason, run, input: file })
     }
 }
 
 /// A program's text, without the control characters that would act on our terminal.
 pub fn printable(text: &str) -> String {
     let text = text.replace("\r\n", "\n");
-    text.replace(
-        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
-        "\u{FFFD}",
-    )
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}")
 }

@@ -13,10 +13,7 @@ use std::cmp::Ordering;
 /// Sizes count books.
 pub const PROBLEM: Problem = Problem {
     solver: coupon_bin::PROGRAM,
-    sample: (
-        "8 600\n136\n411\n211\n200\n275\n189\n232\n375\n",
-        "136\n189\n275\n",
-    ),
+    sample: ("8 600\n136\n411\n211\n200\n275\n189\n232\n375\n", "136\n189\n275\n"),
     edges: families::edges,
     mixed: families::MIXED,
     worst_cases: families::WORST_CASES,
@@ -30,7 +27,7 @@ pub const PROBLEM: Problem = Problem {
 /// The lexicographically smallest order, by sorting and two pointers.
 pub fn two_pointers(mut costs: Vec<u64>, coupon: u64) -> Option<[u64; 3]> {
     costs.sort_unstable();
-    for (first, &a) in costs.iter().enumerate() {
+    for (first, &a) in costs.iter().enumerate().take_while(|(_, &a)| a <= coupon / 3) {
         let mut rest = &costs[first + 1..];
         while let [b, .., c] = *rest {
             match (u128::from(a) + u128::from(b) + u128::from(c)).cmp(&coupon.into()) {
@@ -53,16 +50,13 @@ fn check(input: &mut Reader, output: &Triple, answer: &Triple) -> Result<(), Rej
     let (costs, coupon) = coupon_bin::read(input).map_err(bad_input)?;
     let known = order(answer, &costs, coupon);
     let known = known.map_err(|why| Rejection::Jury(format!("the jury's answer: {why}")))?;
-    match (
-        known,
-        order(output, &costs, coupon).map_err(Rejection::Wrong)?,
-    ) {
-        (Some([a, b, c]), None) => Err(Rejection::Wrong(format!(
-            "expected an order such as {a} {b} {c}, found 0 0 0"
-        ))),
-        (None, Some([a, b, c])) => Err(Rejection::Jury(format!(
-            "the jury has no order, but {a} {b} {c} is one"
-        ))),
+    match (known, order(output, &costs, coupon).map_err(Rejection::Wrong)?) {
+        (Some([a, b, c]), None) => {
+            Err(Rejection::Wrong(format!("expected an order such as {a} {b} {c}, found 0 0 0")))
+        }
+        (None, Some([a, b, c])) => {
+            Err(Rejection::Jury(format!("the jury has no order, but {a} {b} {c} is one")))
+        }
         _ => Ok(()),
     }
 }
@@ -77,11 +71,7 @@ fn order(claim: &Triple, costs: &[u64], coupon: u64) -> Result<Option<[u64; 3]>,
     for (i, claimed) in claim.iter().enumerate() {
         let Some(book) = shelf.iter().position(|&cost| *claimed == cost.into()) else {
             let used = claim[..i].contains(claimed);
-            let fault = if used {
-                "a book used twice"
-            } else {
-                "which is not on sale"
-            };
+            let fault = if used { "a book used twice" } else { "which is not on sale" };
             let found = excerpt(&claimed.to_string(), 0);
             return Err(format!(
                 "number {}: expected the cost of a book, found {found}, {fault}",
@@ -92,15 +82,9 @@ fn order(claim: &Triple, costs: &[u64], coupon: u64) -> Result<Option<[u64; 3]>,
     }
     let total: u128 = order.iter().copied().map(u128::from).sum();
     if total != coupon.into() {
-        Err(format!(
-            "expected a total of {coupon}, found {} = {total}",
-            order.iter().join(" + ")
-        ))
+        Err(format!("expected a total of {coupon}, found {} = {total}", order.iter().join(" + ")))
     } else if !order.is_sorted() {
-        Err(format!(
-            "expected ascending costs, found {}",
-            order.iter().join(" ")
-        ))
+        Err(format!("expected ascending costs, found {}", order.iter().join(" ")))
     } else {
         Ok(Some(order))
     }

@@ -15,26 +15,15 @@ pub(super) fn explain(input: &mut Reader) -> Result<String, Error> {
     let columns = telling_heights(rows);
     let width = heights.to_string().len().max(3);
     let line = |place: &str, jumper: &str, cell: &dyn Fn(usize) -> String| {
-        let cells = columns
-            .iter()
-            .map(|&height| format!("{:width$}", cell(height)))
-            .join("  ");
-        format!("{place:>5}  {jumper:>6}  {cells}")
-            .trim_end()
-            .to_owned()
-            + "\n"
+        let cells = columns.iter().map(|&height| format!("{:width$}", cell(height))).join("  ");
+        format!("{place:>5}  {jumper:>6}  {cells}").trim_end().to_owned() + "\n"
     };
 
     let mut text = line("Place", "Jumper", &|height| (height + 1).to_string());
     for (place, row) in (1..).zip(rows) {
-        let marks = |height| {
-            row.misses
-                .get(height)
-                .map_or("", |&n| ["o", "xo", "xxo", "xxx"][n as usize])
-        };
-        text += &line(&format!("{place}"), &row.jumper.to_string(), &|height| {
-            marks(height).into()
-        });
+        let marks =
+            |height| row.misses.get(height).map_or("", |&n| ["o", "xo", "xxo", "xxx"][n as usize]);
+        text += &line(&format!("{place}"), &row.jumper.to_string(), &|height| marks(height).into());
     }
     if rows.len() < all.len() || columns.len() < heights {
         let (rows, columns) = (rows.len(), columns.len());
@@ -52,9 +41,5 @@ fn telling_heights(rows: &[Standing]) -> BTreeSet<usize> {
         let differs = (0..worse.len()).rfind(|&height| better[height] != worse[height]);
         differs.into_iter().chain([worse.len() - 1])
     });
-    deciding
-        .chain((0..rows[0].misses.len()).rev())
-        .unique()
-        .take(COLUMNS)
-        .collect()
+    deciding.chain((0..rows[0].misses.len()).rev()).unique().take(COLUMNS).collect()
 }

@@ -10,13 +10,7 @@ pub(super) const MIXED: Family = Family {
     make: |rng, size| {
         let jumpers = rng.within(3..=(size as u64 / 6).clamp(3, 1000)) as usize;
         let odds = 3 + rng.below(8);
-        contest(jumpers, size, |_, _| {
-            if rng.below(odds) == 0 {
-                3
-            } else {
-                clears(rng)
-            }
-        })
+        contest(jumpers, size, |_, _| if rng.below(odds) == 0 { 3 } else { clears(rng) })
     },
 };
 
@@ -31,13 +25,7 @@ pub(super) const WORST_CASES: &[Family] = &[
         about: "1000 jumpers, of whom a few go out at each height",
         make: |rng, size| {
             let odds = (size / crowd(size)).max(3) * 2 / 3;
-            contest(crowd(size), size, |_, _| {
-                if rng.below(odds) == 0 {
-                    3
-                } else {
-                    clears(rng)
-                }
-            })
+            contest(crowd(size), size, |_, _| if rng.below(odds) == 0 { 3 } else { clears(rng) })
         },
     },
     Family {
@@ -64,11 +52,7 @@ pub(super) const WORST_CASES: &[Family] = &[
         about: "one of 1000 jumpers clears the first height, and jumps on alone",
         make: |rng, size| {
             let survivor = crowd(size) - 1 - rng.below(3);
-            contest(
-                crowd(size),
-                size,
-                |_, jumper| if jumper == survivor { 0 } else { 3 },
-            )
+            contest(crowd(size), size, |_, jumper| if jumper == survivor { 0 } else { 3 })
         },
     },
     Family {
@@ -98,18 +82,9 @@ pub(super) fn edges() -> Vec<(&'static str, String)> {
         ("last-id-wins", from(&[&[3], &[0, 3], &[0, 0, 3]])),
         ("third-round-rises", from(&[&[3], &[1, 3], &[0, 3]])),
         ("two-readings", from(&[&[3], &[2, 1, 3], &[2, 0, 3]])),
-        (
-            "latest-misses-count",
-            from(&[&[0, 1, 3], &[2, 0, 3], &[0, 2, 3]]),
-        ),
-        (
-            "earlier-height-decides",
-            from(&[&[2, 1, 3], &[1, 1, 3], &[0, 1, 3]]),
-        ),
-        (
-            "tie-for-third",
-            from(&[&[1, 3], &[0, 0, 3], &[0, 3], &[0, 3], &[0, 1, 3]]),
-        ),
+        ("latest-misses-count", from(&[&[0, 1, 3], &[2, 0, 3], &[0, 2, 3]])),
+        ("earlier-height-decides", from(&[&[2, 1, 3], &[1, 1, 3], &[0, 1, 3]])),
+        ("tie-for-third", from(&[&[1, 3], &[0, 0, 3], &[0, 3], &[0, 3], &[0, 1, 3]])),
         ("thousand-go-out", contest(1000, 3000, |_, _| 3)),
     ]
 }
@@ -131,9 +106,7 @@ pub fn simulate(
     while let Some(&first) = field.first() {
         let height = card[first].len();
         let mut results: Vec<u8> = field.iter().map(|&jumper| misses(height, jumper)).collect();
-        let needed = results
-            .iter()
-            .map(|&n| if n == 3 { 3 } else { usize::from(n) + 4 });
+        let needed = results.iter().map(|&n| if n == 3 { 3 } else { usize::from(n) + 4 });
         if record.len() + needed.sum::<usize>() > size {
             results.fill(3);
         }
@@ -141,10 +114,7 @@ pub fn simulate(
             let jumping = field.iter().zip(&results).filter(|(_, &n)| n >= round);
             record.extend(jumping.map(|(&jumper, _)| jumper as u32 + 1));
         }
-        field
-            .iter()
-            .zip(results)
-            .for_each(|(&jumper, n)| card[jumper].push(n));
+        field.iter().zip(results).for_each(|(&jumper, n)| card[jumper].push(n));
         field.retain(|&jumper| card[jumper][height] < 3);
     }
     (record, card)

@@ -22,13 +22,7 @@ pub const PROBLEM: Problem = Problem {
     sizes: 9..=100_000,
     max_size: 10_000_000,
     reference,
-    check: |_, output, answer| {
-        same(
-            ["first place", "second place", "third place"],
-            output,
-            answer,
-        )
-    },
+    check: |_, output, answer| same(["first place", "second place", "third place"], output, answer),
     explain: card::explain,
 };
 

@@ -26,11 +26,7 @@ pub fn search(jumpers: u32, record: &[u32]) -> Result<Card, usize> {
     let mut seen = vec![false; jumpers as usize + 1];
     for (i, &id) in record.iter().enumerate().rev() {
         field[i] = field[i + 1] + usize::from(!std::mem::replace(&mut seen[id as usize], true));
-        rise[i] = 1 + if record.get(i + 1) > Some(&id) {
-            rise[i + 1]
-        } else {
-            0
-        };
+        rise[i] = 1 + if record.get(i + 1) > Some(&id) { rise[i + 1] } else { 0 };
     }
     if field[0] != jumpers as usize {
         return Err(1);
@@ -51,10 +47,7 @@ pub fn search(jumpers: u32, record: &[u32]) -> Result<Card, usize> {
                 continue; // Somebody stopped before a third attempt.
             }
             let missed_once = |id: &&u32| record[second..third].binary_search(id).is_ok();
-            let longest = record[third..][..rise[third]]
-                .iter()
-                .take_while(missed_once)
-                .count();
+            let longest = record[third..][..rise[third]].iter().take_while(missed_once).count();
             heights[third..=third + longest].fill(Some(first));
         }
     }

@@ -18,11 +18,7 @@ use std::time::{Duration, Instant};
 const OUTPUT_LIMIT: usize = 1 << 20;
 const ERRORS_KEPT: usize = 2000;
 /// The unit of `max_rss`.
-const PER_MEBIBYTE: f64 = if cfg!(target_vendor = "apple") {
-    1_048_576.0
-} else {
-    1024.0
-};
+const PER_MEBIBYTE: f64 = if cfg!(target_vendor = "apple") { 1_048_576.0 } else { 1024.0 };
 
 pub(super) fn supervise(
     limit: &OsStr,
@@ -46,11 +42,7 @@ pub(super) fn supervise(
         .spawn()
         .with_context(|| format!("cannot run {program:?}"))?;
     let pid = Pid::from_raw(child.id() as i32);
-    let (stdout, stderr) = child
-        .stdout
-        .take()
-        .zip(child.stderr.take())
-        .context("no pipes")?;
+    let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipes")?;
 
     let (exited, ends) = mpsc::channel();
     let (flooded, abandoned) = (exited.clone(), exited.clone());
@@ -76,9 +68,7 @@ pub(super) fn supervise(
         abandoned.send(End::Timeout)
     });
 
-    let end = ends
-        .recv_timeout(limit.saturating_sub(start.elapsed()))
-        .unwrap_or(End::Timeout);
+    let end = ends.recv_timeout(limit.saturating_sub(start.elapsed())).unwrap_or(End::Timeout);
     let time = start.elapsed();
     let _ = killpg(pid, Signal::SIGKILL);
     if !waiter.is_finished() {
@@ -117,9 +107,7 @@ fn kill_orphans() {
     };
     while waitpid(None, Some(WaitPidFlag::WNOHANG)).is_ok() {
         let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-        let killed = processes
-            .filter_map(child)
-            .filter(|&pid| kill(pid, Signal::SIGKILL).is_ok());
+        let killed = processes.filter_map(child).filter(|&pid| kill(pid, Signal::SIGKILL).is_ok());
         for _ in 0..killed.count() {
             let _ = wait();
         }

@@ -31,12 +31,7 @@ pub(super) const WORST_CASES: &[Family] = &[
     Family {
         name: "random",
         about: "random digits",
-        make: |rng, n| {
-            input(
-                &number(rng, width(n) + 3),
-                (0..n).map(|_| number(rng, width(n))),
-            )
-        },
+        make: |rng, n| input(&number(rng, width(n) + 3), (0..n).map(|_| number(rng, width(n)))),
     },
     Family {
         name: "constant-ties",
@@ -79,16 +74,10 @@ pub(super) fn edges() -> Vec<(&'static str, String)> {
         ("free-mission", input("5", ["0", "1", "0", "2"])),
         ("down-to-zero", input("5", ["5", "5", "5"])),
         ("through-zero", input("5", ["6", "8", "7", "3", "1"])),
-        (
-            "zeros-inside",
-            input("100000000000000000001", ["1", "2", "100000000"]),
-        ),
+        ("zeros-inside", input("100000000000000000001", ["1", "2", "100000000"])),
         ("longest-borrow", input(&power_of_ten(1199), ["1"])),
         ("largest-cost", input("1", [&limit, &limit, &limit])),
-        (
-            "both-extremes",
-            input(&nines, [&nines, &nines, &nines, &nines]),
-        ),
+        ("both-extremes", input(&nines, [&nines, &nines, &nines, &nines])),
     ]
 }
 

@@ -63,11 +63,8 @@ fn reference(input: &mut Reader) -> Result<String, Error> {
 fn explain(input: &mut Reader) -> Result<String, Error> {
     let mut text = String::new();
     let health = play(input, |mission, name, cost, left| {
-        text += &format!(
-            "Mission {mission}: {name} pays {} and has {}\n",
-            brief(cost),
-            brief(left)
-        );
+        text +=
+            &format!("Mission {mission}: {name} pays {} and has {}\n", brief(cost), brief(left));
     })?;
     for (name, left) in NAMES.iter().zip(&health) {
         text += &format!("{name} ends with {}\n", brief(left));
