@@ -37,14 +37,15 @@ pub(super) const WORST_CASES: &[Family] = &[
         name: "first-height-tie",
         about: "1000 jumpers, who differ only at the first height",
         make: |rng, size| {
-            let first = |height, _| {
-                if height == 0 {
-                    clears(rng)
-                } else {
-                    (height % 3) as u8
-                }
-            };
-            contest(crowd(size), size, first)
+            let mut first = vec![2; crowd(size)];
+            first[..3].copy_from_slice(&[0, 1, 1]);
+            rng.shuffle(&mut first);
+            let later = |height| (height % 3) as u8;
+            contest(
+                first.len(),
+                size,
+                |height, i| if height == 0 { first[i] } else { later(height) },
+            )
         },
     },
     Family {
