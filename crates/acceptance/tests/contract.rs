@@ -168,7 +168,7 @@ fn refusals_give_the_place_the_expected_and_the_found() {
         ("highjump", "3 9\n1 2 3", format!("line 2: expected the jumper of attempt 4 of 9, {end}")),
         ("highjump", &far_in, "line 2: expected the jumper of attempt 501 of 900 (1 to 5), found \"6\"".into()),
         ("highjump", "4 9\n1 2 3 1 2 3 1 2 3", "attempt 4: expected jumper 4 in a first round, found jumper 1".into()),
-        ("highjump", "3 8\n1 2 3 1 2 3 1 2", "attempt 6: expected jumper 3 to be still in, found no next turn".into()),
+        ("highjump", "3 8\n1 2 3 1 2 3 1 2", "attempt 6: expected jumper 3 to go on until a third miss, found no next turn".into()),
         ("slayers", "1000001 5", "line 1: expected the number of missions (0 to 1000000), found \"1000001\"".into()),
         ("slayers", "0\n-5", format!("line 2: expected the initial health {DIGITS}, found \"-5\"")),
         ("slayers", "1\n5\n-1", format!("line 3: expected the cost of mission 1 of 1 {DIGITS}, found \"-1\"")),

@@ -8,6 +8,7 @@ pub const PROGRAM: Program = Program {
     name: "coupon",
     version: env!("CARGO_PKG_VERSION"),
     help: "
+Reads FILE, or standard input.
 Input:   N (up to 100000) and the coupon's value, then N costs; values from 1 to 2^64 - 1.
 Output:  the smallest three costs that add up to the coupon, one a line, or three zeros.
 Example: echo 4 600 136 275 200 189 | coupon    prints 136, 189 and 275

@@ -8,6 +8,7 @@ pub const PROGRAM: Program = Program {
     name: "highjump",
     version: env!("CARGO_PKG_VERSION"),
     help: "
+Reads FILE, or standard input.
 Input:   N jumpers (3 to 100000) and M attempts (up to 10000000), then each attempt's jumper.
 Output:  the first, second and third jumper, on one line.
 Example: echo 3 10 1 2 3 1 2 1 2 3 3 3 | highjump    prints 3 1 2

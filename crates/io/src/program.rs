@@ -3,7 +3,7 @@
 use crate::{Error, Reader};
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 /// A solver as a command.
@@ -27,47 +27,35 @@ impl Program {
     /// Runs with these arguments.
     pub fn run(&self, args: &[OsString]) -> ExitCode {
         let Self { name, version, help, .. } = self;
-        let usage = || format!("usage: {name} [FILE | --help | --version]");
-        let outcome = match (args.first().map(|arg| arg.to_string_lossy()).as_deref(), args.len()) {
-            (None | Some("-"), 0 | 1) => {
-                self.answer(Reader::new(io::stdin()), io::stdin().is_terminal())
-            }
-            (Some("-h" | "--help"), 1) => {
-                print(&format!("{}\n\nReads FILE, or standard input.\n{help}", usage()))
-            }
-            (Some("-V" | "--version"), 1) => print(&format!("{name} {version}\n")),
-            (Some(path), 1) if !path.starts_with('-') => match File::open(&args[0]) {
-                Ok(file) => {
-                    let typed = file.is_terminal();
-                    self.answer(Reader::new(file), typed)
-                }
+        let usage = format!("usage: {name} [FILE | --help | --version]");
+        let arg = args.first().map_or("-".into(), |arg| arg.to_string_lossy());
+        let outcome = match (&*arg, args.len() <= 1) {
+            ("-", true) => self.answer(io::stdin()),
+            ("-h" | "--help", true) => print(&format!("{usage}\n{help}")),
+            ("-V" | "--version", true) => print(&format!("{name} {version}\n")),
+            (path, true) if !path.starts_with('-') => match File::open(&args[0]) {
+                Ok(file) => self.answer(file),
                 Err(cause) => Err(format!("cannot open {path:?}: {cause}").into()),
             },
-            _ => {
-                self.report(&format!("unexpected arguments {args:?}; {}", usage()));
-                return ExitCode::from(2);
-            }
+            _ => return self.report(2, format!("unexpected arguments {args:?}; {usage}")),
         };
-        outcome.map_or_else(
-            |error| {
-                self.report(&error.to_string());
-                ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        )
+        outcome.map_or_else(|error| self.report(1, error.to_string()), |()| ExitCode::SUCCESS)
     }
 
     /// The answer goes out before we look for leftovers, which may mean waiting for more input.
-    fn answer(&self, mut reader: Reader, typed: bool) -> Result<(), Error> {
+    fn answer(&self, input: impl Read + IsTerminal) -> Result<(), Error> {
+        let typed = input.is_terminal();
+        let mut reader = Reader::new(input);
         print(&(self.solve)(&mut reader)?)?;
         if let Some(warning) = reader.finish(typed) {
-            self.report(&format!("warning: {warning}"));
+            self.report(0, format!("warning: {warning}"));
         }
         Ok(())
     }
 
-    fn report(&self, message: &str) {
+    fn report(&self, code: u8, message: String) -> ExitCode {
         let _ = writeln!(io::stderr(), "{}: {message}", self.name);
+        code.into()
     }
 }
 

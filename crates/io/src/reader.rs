@@ -151,19 +151,10 @@ impl<'a> Reader<'a> {
 
     /// The text up to the next space, shortened.
     fn word(&mut self) -> String {
-        let mut len = 0;
-        // 0xA0 after a byte beyond ASCII continues a letter.
-        while len <= QUOTE && (self.space_len(len) == Some(0) || self.continues(len)) {
-            len += 1;
-        }
+        let ends = |len: &usize| self.source.peek(*len).map_or(true, |b| b.is_ascii_whitespace());
+        let len = (0..=QUOTE).find(ends).unwrap_or(usize::MAX);
         let text = String::from_utf8_lossy(&self.source.window()[..len.min(QUOTE)]);
         text.into_owned() + if len > QUOTE { "..." } else { "" }
-    }
-
-    fn continues(&mut self, offset: usize) -> bool {
-        offset > 0
-            && self.source.peek(offset) == Some(0xA0)
-            && self.source.window()[offset - 1] > 0x7F
     }
 
     fn warn(&mut self, what: &str) {

@@ -135,18 +135,18 @@ mod avx2 {
 
     #[inline(always)]
     fn mask(block: &[u8], first: u8, count: u8) -> u64 {
-        let mut bits = 0;
-        for half in [32, 0] {
-            // SAFETY: only the two functions above call this, and the load is of a 32-byte slice.
-            bits = bits << 32
-                | unsafe {
-                    let bytes = _mm256_loadu_si256(block[half..][..32].as_ptr().cast());
-                    let moved = _mm256_add_epi8(bytes, _mm256_set1_epi8((128 - first) as i8));
-                    let inside = _mm256_cmpgt_epi8(_mm256_set1_epi8((128 + count) as i8), moved);
-                    u64::from(_mm256_movemask_epi8(inside) as u32)
-                };
+        // SAFETY: only kernels behind `detected` call this, and each load is of a 32-byte slice.
+        unsafe {
+            let shift = _mm256_set1_epi8((128 - first) as i8);
+            let limit = _mm256_set1_epi8((128 + count) as i8);
+            let mut bits = 0;
+            for half in block[..64].rchunks_exact(32) {
+                let bytes = _mm256_add_epi8(_mm256_loadu_si256(half.as_ptr().cast()), shift);
+                let inside = _mm256_movemask_epi8(_mm256_cmpgt_epi8(limit, bytes));
+                bits = bits << 32 | u64::from(inside as u32);
+            }
+            bits
         }
-        bits
     }
 }
 

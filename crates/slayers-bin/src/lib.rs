@@ -7,6 +7,7 @@ const MAX_DIGITS: usize = 100_000;
 
 /// The input format and an example.
 pub const HELP: &str = "
+Reads FILE, or standard input.
 Input:   N (up to 1000000), the initial health, then N costs; none negative, up to 100000 digits.
 Output:  the health of Tanjiro, Zenitsu and Inosuke, one a line.
 Example: echo 2 10 3 12 | slayers    prints -2, 10 and 7

@@ -36,7 +36,7 @@ impl fmt::Display for Error {
             }
             Self::Unfinished { attempt, jumper } => write!(
                 f,
-                "attempt {attempt}: expected jumper {jumper} to be still in, found no next turn"
+                "attempt {attempt}: expected jumper {jumper} to go on until a third miss, found no next turn"
             ),
             Self::AlreadyOut { attempt, jumper } => write!(
                 f,
