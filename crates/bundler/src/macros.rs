@@ -1,0 +1,157 @@
+//! What the program's `macro_rules!` do, as far as names can tell.
+//!
+//! Macros stay unexpanded, which keeps bundles short and hygiene intact. But an
+//! exported macro's `cfg`, `env!` and `crate` belong to the crate that calls it,
+//! and some macros observe how their arguments are spelled. Both facts spread
+//! from a macro to those that use it, so both are closures over one relation.
+
+use crate::tokens::{Kind, Tokens};
+use std::collections::BTreeSet;
+
+pub type Names = BTreeSet<String>;
+
+pub struct Macro {
+    pub krate: usize,
+    pub name: String,
+    pub exported: bool,
+    words: Names,
+    /// Whether it prints, or reads the doc comments of, its arguments.
+    quotes: bool,
+    /// Whether it makes a `cfg` of its arguments.
+    configures: bool,
+}
+
+pub struct Macros {
+    pub all: Vec<Macro>,
+    /// For each crate, the macros that it calls outside exported ones.
+    calls: Vec<Names>,
+    pub quoting: Names,
+    pub configuring: Names,
+}
+
+impl Macros {
+    pub fn new(crates: &[Tokens]) -> Self {
+        let mut macros = Macros {
+            all: Vec::new(),
+            calls: Vec::new(),
+            quoting: Names::new(),
+            configuring: Names::new(),
+        };
+        for (krate, t) in crates.iter().enumerate() {
+            macros
+                .all
+                .extend(definitions(t).map(|i| describe(krate, t, i)));
+            let used = t
+                .all()
+                .filter(|&i| t.call(i).is_some() || &t[i + 1] == "as");
+            let exported = |name| macros.exports(krate, name);
+            let used = used.filter(|&i| !t.definition_around(i).is_some_and(exported));
+            let used = used.map(|i| t[i].to_owned()).collect();
+            macros.calls.push(used);
+        }
+        macros.quoting = macros.reaching(|m| m.quotes);
+        macros.quoting.insert("stringify".into());
+        macros.configuring = macros.reaching(|m| m.configures);
+        macros.configuring.insert("cfg_select".into());
+        macros
+    }
+
+    pub fn exports(&self, krate: usize, name: &str) -> bool {
+        self.named(name).any(|m| m.krate == krate && m.exported)
+    }
+
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Macro> {
+        self.all.iter().filter(move |m| m.name == name)
+    }
+
+    /// The macros with some property, and all that may expand to one of them.
+    pub fn reaching(&self, seed: impl Fn(&Macro) -> bool) -> Names {
+        let mut names = Names::new();
+        loop {
+            let reaches = |m: &&Macro| seed(m) || !m.words.is_disjoint(&names);
+            let grown: Names = self
+                .all
+                .iter()
+                .filter(reaches)
+                .map(|m| m.name.clone())
+                .collect();
+            if grown.len() == names.len() {
+                return names;
+            }
+            names = grown;
+        }
+    }
+
+    /// The crates in which a macro of `krate` may end up expanded.
+    pub fn callers(&self, krate: usize, name: &str) -> Vec<usize> {
+        let names = self.reaching(|m| m.krate == krate && m.name == name);
+        let crates = 0..self.calls.len();
+        crates
+            .filter(|&k| !self.calls[k].is_disjoint(&names))
+            .collect()
+    }
+}
+
+/// The `macro_rules` of each `macro_rules! name {…}`.
+pub fn definitions<'a>(t: &'a Tokens) -> impl Iterator<Item = usize> + 'a {
+    t.all()
+        .filter(|&i| &t[i] == "macro_rules" && &t[i + 1] == "!" && t.is(i + 2, Kind::Word))
+}
+
+/// The `[` of a definition's `#[macro_export]`.
+pub fn export_attribute(t: &Tokens, definition: usize) -> Option<usize> {
+    let mut attributes = t.item(definition).1.into_iter();
+    attributes.find(|&open| t.inside(open).any(|i| &t[i] == "macro_export"))
+}
+
+/// Whether the `exports` pass has been here, and put `pub use` for the attribute.
+fn is_wrapped(t: &Tokens, definition: usize) -> bool {
+    let module = t.parent(definition).map(|open| t.back(open, 1));
+    module == Some(&wrapper(t, definition))
+}
+
+/// The name of the module that holds nothing but an exported macro.
+pub fn wrapper(t: &Tokens, definition: usize) -> String {
+    format!("__{}", t.name(definition + 2))
+}
+
+/// Whether `i` is in the text of a panic or of a message to standard error.
+/// These already differ in a bundle, where `panic!` names the bundle's lines.
+pub fn in_diagnostic(t: &Tokens, i: usize) -> bool {
+    let prints = |name| matches!(name, "eprint" | "eprintln" | "dbg" | "doc");
+    let panics = |name| matches!(name, "panic" | "unreachable" | "unimplemented" | "todo");
+    let in_message = |open| {
+        let operands = match t.back(open, 2).trim_start_matches("debug_") {
+            "assert" => 1,
+            "assert_eq" | "assert_ne" => 2,
+            _ => return t.back(open, 1) == "expect" || &t[open + 1] == "doc",
+        };
+        t.arguments(open)
+            .get(operands)
+            .is_some_and(|m| m.start <= i)
+    };
+    t.calls_around(i).any(|name| prints(name) || panics(name)) || t.ancestors(i).any(in_message)
+}
+
+fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
+    let words = || t.inside(definition + 3).filter(|&i| t.is(i, Kind::Word));
+    let takes_arguments = |open| t.inside(open).any(|i| &t[i] == "$");
+    Macro {
+        krate,
+        name: t[definition + 2].to_owned(),
+        exported: export_attribute(t, definition).is_some() || is_wrapped(t, definition),
+        words: words()
+            .filter(|&i| t.back(i, 1) != "$")
+            .map(|i| t[i].to_owned())
+            .collect(),
+        quotes: words().any(|i| match &t[i] {
+            "stringify" => !in_diagnostic(t, i),
+            "doc" => t.in_matcher(i) && t.back(i, 1) == "[",
+            _ => false,
+        }),
+        configures: words().any(|i| {
+            let open = t.call(i).unwrap_or(i + 1);
+            matches!(&t[i], "cfg" | "cfg_attr") && takes_arguments(open)
+        }),
+    }
+}

@@ -1,0 +1,138 @@
+//! The passes that turn each crate into a module.
+//!
+//! A pass looks at the tokens of one crate and returns edits. All crates go
+//! through one pass before the next begins, so each can consult an up-to-date
+//! index of the whole program's macros and scopes.
+
+mod anchors;
+mod attributes;
+pub mod builtins;
+mod cfg;
+mod comments;
+mod disabled;
+mod exports;
+pub mod paths;
+
+use crate::doubts::Doubts;
+use crate::graph::{sees, Crate};
+use crate::macros::Macros;
+use crate::scopes::Scopes;
+use crate::source::{Edits, Origin, Source};
+use crate::tokens::Tokens;
+use anyhow::Result;
+use std::path::Path;
+
+type Pass = fn(&Unit, &mut Edits) -> Result<()>;
+
+const PASSES: [Pass; 8] = [
+    cfg::run,
+    disabled::run,
+    comments::run,
+    attributes::run,
+    builtins::run,
+    anchors::run,
+    exports::run,
+    paths::run,
+];
+
+/// One crate, and what a pass may need to know about the others.
+pub struct Unit<'a> {
+    index: usize,
+    krate: &'a Crate<'a>,
+    source: &'a Source,
+    program: &'a Program<'a>,
+}
+
+pub struct Program<'a> {
+    root: &'a Path,
+    crates: &'a [Crate<'a>],
+    tokens: Vec<Tokens<'a>>,
+    macros: Macros,
+    scopes: Scopes,
+    doubts: &'a Doubts,
+}
+
+/// Returns the name and the text of each crate's module.
+pub fn run(
+    root: &Path,
+    crates: &[Crate],
+    mut sources: Vec<Source>,
+    doubts: &Doubts,
+) -> Result<Vec<(String, Source)>> {
+    let mut names = Vec::new();
+    for pass in PASSES {
+        let tokens = sources
+            .iter()
+            .map(Tokens::new)
+            .collect::<Result<Vec<_>>>()?;
+        let program = &Program {
+            root,
+            crates,
+            macros: Macros::new(&tokens),
+            scopes: Scopes::new(crates, &tokens),
+            tokens,
+            doubts,
+        };
+        names = paths::module_names(program);
+        let mut edited = Vec::new();
+        for (index, (krate, source)) in crates.iter().zip(&sources).enumerate() {
+            let unit = Unit {
+                index,
+                krate,
+                source,
+                program,
+            };
+            let mut edits = Edits::default();
+            pass(&unit, &mut edits)?;
+            edited.push(source.edited(edits));
+        }
+        sources = edited;
+    }
+    Ok(names.into_iter().zip(sources).collect())
+}
+
+impl<'a> Unit<'a> {
+    fn tokens(&self) -> &'a Tokens<'a> {
+        &self.program.tokens[self.index]
+    }
+
+    fn origin(&self, i: usize) -> &Origin {
+        self.source.origin(self.tokens().start(i))
+    }
+
+    fn doubt(&self, i: usize, reason: impl Into<String>) {
+        self.program.doubts.add(self.origin(i), reason);
+    }
+
+    /// Whether a macro may observe how token `i` is spelled.
+    fn is_quoted(&self, i: usize) -> bool {
+        let mut calls = self.tokens().calls_around(i);
+        calls.any(|name| self.program.macros.quoting.contains(name))
+    }
+
+    /// The crates that token `i` is compiled in: its own, unless it is in a
+    /// macro that others call.
+    fn hosts(&self, i: usize) -> Vec<usize> {
+        let name = self.tokens().definition_around(i);
+        let exported = name.filter(|name| self.program.macros.exports(self.index, name));
+        let callers = exported.map(|name| self.program.macros.callers(self.index, name));
+        let mut hosts = callers.unwrap_or_default();
+        hosts.retain(|&host| sees(self.program.crates, host, self.index));
+        if hosts.is_empty() {
+            hosts.push(self.index);
+        }
+        hosts
+    }
+
+    /// What token `i` means, which must be the same in all of its hosts.
+    fn meaning<T: PartialEq>(&self, i: usize, in_crate: impl Fn(usize) -> T) -> T {
+        let hosts = self.hosts(i);
+        let meaning = in_crate(hosts[0]);
+        if let Some(&other) = hosts[1..].iter().find(|&&host| in_crate(host) != meaning) {
+            let [one, other] = [hosts[0], other].map(|host| &self.program.crates[host].name);
+            let reason = format!("this macro means one thing in `{one}` and another in `{other}`");
+            self.doubt(i, reason);
+        }
+        meaning
+    }
+}
