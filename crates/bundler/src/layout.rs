@@ -24,6 +24,7 @@ pub fn nest(head: &str, source: &Source, margin: &str) -> Result<Source> {
 
 /// Turns leading spaces into tabs, and closes the holes that removals left.
 pub fn tidy(source: &Source) -> Result<Source> {
+    let source = &source.between("\n", "\n");
     let tokens = Tokens::new(source)?;
     let mut edits = Edits::default();
     for i in 0..=tokens.len() {

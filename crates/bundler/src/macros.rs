@@ -15,8 +15,10 @@ pub struct Macro {
     pub name: String,
     pub exported: bool,
     words: Names,
-    /// Whether it prints, or reads the doc comments of, its arguments.
+    /// Whether it prints its arguments.
     quotes: bool,
+    /// Whether it needs some of the attributes or doc comments that it is given.
+    reads_attributes: bool,
     /// Whether it makes a `cfg` of its arguments.
     configures: bool,
 }
@@ -25,7 +27,8 @@ pub struct Macros {
     pub all: Vec<Macro>,
     /// For each crate, the macros that it calls outside exported ones.
     calls: Vec<Names>,
-    pub quoting: Names,
+    quoting: Names,
+    reading_attributes: Names,
     pub configuring: Names,
 }
 
@@ -35,6 +38,7 @@ impl Macros {
             all: Vec::new(),
             calls: Vec::new(),
             quoting: Names::new(),
+            reading_attributes: Names::new(),
             configuring: Names::new(),
         };
         for (krate, t) in crates.iter().enumerate() {
@@ -51,9 +55,20 @@ impl Macros {
         }
         macros.quoting = macros.reaching(|m| m.quotes);
         macros.quoting.insert("stringify".into());
+        macros.reading_attributes = macros.reaching(|m| m.reads_attributes);
         macros.configuring = macros.reaching(|m| m.configures);
         macros.configuring.insert("cfg_select".into());
         macros
+    }
+
+    /// Whether a macro may miss an attribute or doc comment at `i`.
+    pub fn needs_attribute(&self, t: &Tokens, i: usize) -> bool {
+        let needs = |name| self.reading_attributes.contains(name) || name == "stringify";
+        t.in_matcher(i) || t.calls_around(i).any(needs)
+    }
+
+    pub fn is_quoted(&self, t: &Tokens, i: usize) -> bool {
+        t.calls_around(i).any(|name| self.quoting.contains(name))
     }
 
     pub fn exports(&self, krate: usize, name: &str) -> bool {
@@ -135,6 +150,12 @@ pub fn in_diagnostic(t: &Tokens, i: usize) -> bool {
 
 fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
     let words = || t.inside(definition + 3).filter(|&i| t.is(i, Kind::Word));
+    // `$(#[$attribute:meta])*` takes whatever there is, or nothing.
+    let passes_any = |hash: usize, open: usize| {
+        t.back(hash, 2) == "$"
+            && &t[open + 1] == "$"
+            && t.spelling(t.partner(open) + 1..t.partner(open) + 3) == ")*"
+    };
     let takes_arguments = |open| t.inside(open).any(|i| &t[i] == "$");
     Macro {
         krate,
@@ -144,10 +165,10 @@ fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
             .filter(|&i| t.back(i, 1) != "$")
             .map(|i| t[i].to_owned())
             .collect(),
-        quotes: words().any(|i| match &t[i] {
-            "stringify" => !in_diagnostic(t, i),
-            "doc" => t.in_matcher(i) && t.back(i, 1) == "[",
-            _ => false,
+        quotes: words().any(|i| &t[i] == "stringify" && !in_diagnostic(t, i)),
+        reads_attributes: t.inside(definition + 3).any(|i| {
+            t.attribute(i)
+                .is_some_and(|open| t.in_matcher(i) && !passes_any(i, open))
         }),
         configures: words().any(|i| {
             let open = t.call(i).unwrap_or(i + 1);

@@ -18,12 +18,12 @@ const FUSING: &str =
 
 pub fn run(source: &Source) -> Result<Source> {
     let tokens = [Tokens::new(source)?];
-    let (t, quoting) = (&tokens[0], Macros::new(&tokens).quoting);
+    let (t, macros) = (&tokens[0], Macros::new(&tokens));
     let mut edits = Edits::default();
     let (mut previous, mut column) = (None, 0);
     for i in t.all() {
-        let is_quoted = t.calls_around(i).any(|name| quoting.contains(name));
-        if t.is(i, Kind::Doc) && !is_quoted && !t.in_matcher(i) {
+        let is_quoted = macros.is_quoted(t, i);
+        if t.is(i, Kind::Doc) && !is_quoted && !macros.needs_attribute(t, i) {
             continue;
         }
         let gap = previous.map_or(0, |before| t.end(before))..t.start(i);

@@ -25,7 +25,7 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         let Some(open) = t.attribute(i) else { continue };
         // `$(#[doc = $text])*` cannot lose the variable that it repeats over.
         let has_variable = t.inside(open).any(|i| &t[i] == "$");
-        if has_variable || t.in_matcher(i) || unit.is_quoted(i) {
+        if has_variable || unit.program.macros.needs_attribute(t, i) {
             continue;
         }
         if &t[open + 1] == "link" {

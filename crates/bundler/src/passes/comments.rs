@@ -22,7 +22,7 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         let same = |&j: &usize| t.is(j, Kind::Doc) && t[j].get(..3) == t[i].get(..3);
         let lines = i..i + (i..).take_while(same).count();
         i = lines.end.max(i + 1);
-        if lines.is_empty() || unit.is_quoted(lines.start) || t.in_matcher(lines.start) {
+        if lines.is_empty() || unit.program.macros.needs_attribute(t, lines.start) {
             continue;
         }
         let is_inner = &t[lines.start][2..3] == "!";
@@ -43,7 +43,11 @@ fn remove_plain_comments(t: &Tokens, i: usize, edits: &mut Edits) {
     if !gap.trim().is_empty() {
         let margin = gap.rsplit_once('\n').map(|(_, last)| last);
         let margin = margin.filter(|margin| margin.trim().is_empty());
-        edits.replace(t.gap(i), margin.map_or(" ".into(), |m| format!("\n{m}")));
+        let breaks = if gap.contains("\n\n") { "\n\n" } else { "\n" };
+        edits.replace(
+            t.gap(i),
+            margin.map_or(" ".into(), |m| format!("{breaks}{m}")),
+        );
     }
 }
 

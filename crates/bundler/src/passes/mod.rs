@@ -104,12 +104,6 @@ impl<'a> Unit<'a> {
         self.program.doubts.add(self.origin(i), reason);
     }
 
-    /// Whether a macro may observe how token `i` is spelled.
-    fn is_quoted(&self, i: usize) -> bool {
-        let mut calls = self.tokens().calls_around(i);
-        calls.any(|name| self.program.macros.quoting.contains(name))
-    }
-
     /// The crates that token `i` is compiled in: its own, unless it is in a
     /// macro that others call.
     fn hosts(&self, i: usize) -> Vec<usize> {

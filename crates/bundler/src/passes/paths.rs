@@ -107,7 +107,10 @@ impl Paths<'_> {
         if text == t.spelling(first..last + 1) || t.calls_around(first).any(|n| n == "stringify") {
             return;
         }
-        if self.unit.is_quoted(first) && matches!(&t[last + 1], "::") && t.back(first, 1) != "$" {
+        if self.unit.program.macros.is_quoted(t, first)
+            && &t[last + 1] == "::"
+            && t.back(first, 1) != "$"
+        {
             let reason =
                 "bundling rewrites this path, and the macro around it prints its arguments";
             self.unit.doubt(first, reason);
