@@ -9,42 +9,44 @@ use crate::source::{Edits, Source};
 use crate::tokens::{Kind, Tokens};
 use anyhow::Result;
 
-/// After this many bytes, a space that must stay becomes a line break.
-const LINE: usize = 500;
+/// From here on, a space that must stay is a line break.
+const SHORT_LINE: usize = 70;
+/// From here on, a line break is worth its byte.
+const LONG_LINE: usize = 100;
 
 /// The starts of Rust's longer operators, comments and reserved forms.
 const FUSING: &str =
     ":: -> => <- == != <= >= && || << >> .. .= += -= *= /= %= ^= &= |= // /* ## #\"";
 
-pub fn run(source: &Source) -> Result<Source> {
+/// Minifies the code of the crates that are `chosen`.
+pub fn run(source: &Source, chosen: impl Fn(usize) -> bool) -> Result<Source> {
     let tokens = [Tokens::new(source)?];
     let (t, macros) = (&tokens[0], Macros::new(&tokens));
+    let is_chosen = |offset| chosen(source.origin(offset).krate);
     let mut edits = Edits::default();
     let (mut previous, mut column) = (None, 0);
-    for i in t.all() {
-        let is_quoted = macros.is_quoted(t, i);
-        if t.is(i, Kind::Doc) && !is_quoted && !macros.needs_attribute(t, i) {
+    for i in 0..=t.len() {
+        if t.is(i, Kind::Doc) && is_chosen(t.start(i)) && !macros.needs_attribute(t, i) {
             continue;
         }
         let gap = previous.map_or(0, |before| t.end(before))..t.start(i);
-        if !gap.is_empty() && !is_quoted {
-            let separator = match previous {
-                Some(before) if t.is(before, Kind::Doc) => "\n",
-                Some(before) if would_fuse(t, before, i) => {
-                    if column > LINE {
-                        "\n"
-                    } else {
-                        " "
-                    }
-                }
+        let applies = is_chosen(gap.start.saturating_sub(1)) && is_chosen(gap.end);
+        if applies && !gap.is_empty() && !macros.is_quoted(t, i) {
+            let separator = match previous.map(|before| (before, would_fuse(t, before, i))) {
+                Some((before, _)) if t.is(before, Kind::Doc) || i == t.len() => "\n",
+                Some((_, true)) if column < SHORT_LINE => " ",
+                Some((_, fuses)) if fuses || column + t[i].len() > LONG_LINE => "\n",
                 _ => "",
             };
-            column = if separator == "\n" { 0 } else { column };
+            column = if separator == "\n" {
+                0
+            } else {
+                column + separator.len()
+            };
             edits.replace(gap, separator);
         }
-        (previous, column) = (Some(i), column + t[i].len());
+        (previous, column) = (Some(i), if applies { column + t[i].len() } else { 0 });
     }
-    edits.replace(previous.map_or(0, |last| t.end(last))..t.text.len(), "\n");
     Ok(source.edited(edits))
 }
 

@@ -34,9 +34,8 @@ impl Pipeline<'_> {
         let mut bundle = layout::tidy(&pruned?)?;
         edition::check_downgrade(&bundle, crates, self.edition, self.rustc)?;
         bundle = self.allow_lints(&bundle)?;
-        if self.minify {
-            bundle = minify::run(&bundle)?;
-        }
+        // Other people's crates are there to be compiled, not read.
+        bundle = minify::run(&bundle, |krate| self.minify || crates[krate].is_foreign())?;
         bundle = licence::run(&bundle, crates)?;
         let (name, edition) = (&entry.target.name, self.edition);
         bundle = bundle.between(

@@ -34,13 +34,15 @@ pub struct Tokens<'a> {
     list: Vec<Token>,
 }
 
-/// The keywords that can stand right before a path or a `!`.
-const KEYWORDS: &str = "as async await box break const continue dyn else enum extern fn for if \
-    impl in let loop match mod move mut pub ref return static struct trait type unsafe use where \
-    while yield";
+/// Leaves out the keywords that are part of a path or are values.
+#[rustfmt::skip]
 
 pub fn is_keyword(word: &str) -> bool {
-    KEYWORDS.split(' ').any(|keyword| keyword == word)
+    matches!(word,
+        "as" | "async" | "await" | "box" | "break" | "const" | "continue" | "dyn" | "else" | "enum"
+        | "extern" | "fn" | "for" | "if" | "impl" | "in" | "let" | "loop" | "match" | "mod" | "move"
+        | "mut" | "pub" | "ref" | "return" | "static" | "struct" | "trait" | "type" | "unsafe"
+        | "use" | "where" | "while" | "yield")
 }
 
 impl Index<usize> for Tokens<'_> {
@@ -225,7 +227,7 @@ impl<'a> Tokens<'a> {
 
     /// If `i` is the name in `name!(…)`, the bracket that opens the arguments.
     pub fn call(&self, i: usize) -> Option<usize> {
-        let called = self.is(i, Kind::Word) && &self[i + 1] == "!" && self.partner(i + 2) > i + 2;
+        let called = self.is(i, Kind::Word) && self.partner(i + 2) > i + 2 && &self[i + 1] == "!";
         (called && !is_keyword(&self[i])).then_some(i + 2)
     }
 

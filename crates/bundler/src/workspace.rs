@@ -1,7 +1,7 @@
 //! The workspace, and which of its programs to bundle.
 
 use anyhow::{bail, ensure, Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use cargo_metadata::{CargoOpt, Metadata, MetadataCommand, Package, Target};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
@@ -40,10 +40,17 @@ pub fn read(manifest: Option<&Path>, host: &str) -> Result<Metadata> {
         command.current_dir(manifest.parent().unwrap_or(&manifest));
         command.manifest_path(manifest);
     }
-    // With every feature on, the graph holds every edge that a build can use.
-    let options = ["--all-features", "--filter-platform", host];
-    command.other_options(options.map(String::from));
-    Ok(command.exec()?)
+    command.other_options(["--filter-platform", host].map(String::from));
+    let workspace = command.exec()?;
+    // `required-features` may bring dependencies that the default ones do not.
+    let mut targets = workspace
+        .workspace_packages()
+        .into_iter()
+        .flat_map(|p| &p.targets);
+    if targets.any(|target| !target.required_features.is_empty()) {
+        return Ok(command.features(CargoOpt::AllFeatures).exec()?);
+    }
+    Ok(workspace)
 }
 
 /// The programs that were named, or else every binary that is not skipped.

@@ -10,8 +10,9 @@ use crate::tokens::Tokens;
 use anyhow::Result;
 use std::ops::Range;
 
-/// The lints that pruning listens to, and the groups that hold them.
-const PRUNING: [&str; 5] = [
+/// A lint that is off anyway, those that pruning listens to, and their groups.
+const NEEDLESS: [&str; 6] = [
+    "missing_docs",
     "dead_code",
     "unused_imports",
     "unused_macros",
@@ -55,7 +56,7 @@ fn trimmed(t: &Tokens, meta: Range<usize>, on_library: bool) -> Option<String> {
             let lints = arguments.iter().filter(|lint| lint.len() == 1);
             let lints = lints
                 .map(|lint| &t[lint.start])
-                .filter(|l| !PRUNING.contains(l));
+                .filter(|l| !NEEDLESS.contains(l));
             Some(format!(
                 "allow({})",
                 list(lints.map(String::from).collect())?

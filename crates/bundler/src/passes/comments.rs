@@ -1,8 +1,8 @@
 //! Keeps the comments that explain the solution, and no others.
 //!
-//! The author's own comments stay, less doctests and each library's front page,
-//! which describes much that the bundle will not hold. Other people's crates
-//! lose all of theirs; their licences come back when the bundle is assembled.
+//! Those are all of the program's, and a library's module docs and plain comments.
+//! Its front page and the docs of its items are for callers, and doctests are
+//! tests. Other people's crates keep no docs, and are minified in the end.
 
 use super::Unit;
 use crate::source::Edits;
@@ -12,12 +12,8 @@ use std::ops::Range;
 
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
-    let foreign = unit.krate.is_foreign();
     let mut i = 0;
-    while i <= t.len() {
-        if foreign {
-            remove_plain_comments(t, i, edits);
-        }
+    while i < t.len() {
         // One comment is a run of lines with the same marker.
         let same = |&j: &usize| t.is(j, Kind::Doc) && t[j].get(..3) == t[i].get(..3);
         let lines = i..i + (i..).take_while(same).count();
@@ -26,29 +22,16 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
             continue;
         }
         let is_inner = &t[lines.start][2..3] == "!";
-        let is_front_page = unit.index > 0 && is_inner && t.parent(lines.start).is_none();
-        let kept = match foreign || is_front_page {
-            true => Vec::new(),
-            false => without_doctests(t, lines.clone()),
+        let is_module_doc = is_inner && t.parent(lines.start).is_some();
+        let kept = match unit.index == 0 || is_module_doc && !unit.krate.is_foreign() {
+            true => without_doctests(t, lines.clone()),
+            false => Vec::new(),
         };
         for line in lines.filter(|line| !kept.contains(line)) {
             edits.remove(t.text, t.bytes(line, line));
         }
     }
     Ok(())
-}
-
-fn remove_plain_comments(t: &Tokens, i: usize, edits: &mut Edits) {
-    let gap = &t.text[t.gap(i)];
-    if !gap.trim().is_empty() {
-        let margin = gap.rsplit_once('\n').map(|(_, last)| last);
-        let margin = margin.filter(|margin| margin.trim().is_empty());
-        let breaks = if gap.contains("\n\n") { "\n\n" } else { "\n" };
-        edits.replace(
-            t.gap(i),
-            margin.map_or(" ".into(), |m| format!("{breaks}{m}")),
-        );
-    }
 }
 
 /// The lines of a doc comment that are not Rust examples or their headings.

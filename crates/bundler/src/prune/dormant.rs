@@ -9,6 +9,7 @@ use crate::predicate::{reduce, Predicate::Known};
 use crate::rustc::{stdout, Rustc};
 use crate::tokens::Tokens;
 use anyhow::Result;
+use std::collections::HashSet;
 use std::ops::Range;
 
 pub fn find(tree: &Tree, rustc: &Rustc) -> Result<Vec<bool>> {
@@ -16,7 +17,7 @@ pub fn find(tree: &Tree, rustc: &Rustc) -> Result<Vec<bool>> {
     let host = stdout(rustc.command().args(["-O", "--print=cfg"]))?;
     let here = |option: &str| Some(host.lines().any(|line| line == option));
     let mut dormant = vec![false; t.len()];
-    let mut conditional = Vec::new();
+    let mut conditions = HashSet::new();
     for i in t.all() {
         if &t[i] == "cfg_select" {
             dormant[t.inside(i + 2)].fill(true);
@@ -31,20 +32,16 @@ pub fn find(tree: &Tree, rustc: &Rustc) -> Result<Vec<bool>> {
         if t.in_macro(i) {
             // Nothing says how far it reaches, or that the macro leaves it as it is.
             dormant[tree.owners[i].map_or(i..i, |n| tree.nodes[n].tokens.clone())].fill(true);
-            conditional.extend(t.definition_around(i).map(|_| i));
+            conditions.insert(i);
         } else if reduce(t, condition, &here) != Known(true) {
             dormant[reach(tree, i, open)].fill(true);
         }
     }
     // A macro with a `cfg` in it may put its arguments to sleep.
-    for (n, node) in tree.nodes.iter().enumerate() {
-        let holds_cfg = |range: &Range<usize>| conditional.iter().any(|i| range.contains(i));
-        let calls = node.tokens.clone().filter(|&i| tree.owners[i] == Some(n));
-        for (name, open) in calls.filter_map(|i| Some((i, t.call(i)?))) {
-            if tree.with_macros(name..name + 1).iter().any(holds_cfg) {
-                dormant[t.inside(open)].fill(true);
-            }
-        }
+    let conditional = tree.macros_holding(|i| conditions.contains(&i));
+    let calls = t.all().filter(|&i| conditional.contains(&t[i]));
+    for open in calls.filter_map(|i| t.call(i)) {
+        dormant[t.inside(open)].fill(true);
     }
     wake_references(tree, t, &mut dormant);
     Ok(dormant)

@@ -5,8 +5,10 @@
 //! bundle, and it is harmless to lose if that type or trait is going too.
 
 use super::names::{Survey, ENTRY_POINTS};
+use super::tree::Tree;
 use crate::outline::Role;
 use crate::tokens::{Kind, Tokens};
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// The generic parameters of the `impl` at `keyword`, and its `Trait for Type`.
@@ -21,10 +23,6 @@ pub fn header(t: &Tokens, keyword: usize) -> (Range<usize>, Range<usize>) {
     let ends = |&i: &usize| matches!(&t[i], "where" | "{" | ";");
     let end = t.siblings(start).find(ends).or(t.siblings(start).last());
     (keyword + 1..start, start..end.unwrap_or(start))
-}
-
-fn declares(word: &str) -> bool {
-    matches!(word, "struct" | "enum" | "union" | "trait" | "type")
 }
 
 impl Survey<'_> {
@@ -97,19 +95,30 @@ impl Survey<'_> {
                 .name
                 .is_some_and(|name| t.back(name, 1) == "as"),
         };
-        // A macro may declare it, under a name that it holds or is given.
-        let makes_types = |open: usize| {
-            let mut code = tree.with_macros(open - 2..open - 1).into_iter().flatten();
-            code.any(|j| declares(&t[j]) && &t[j + 1] == "$")
-        };
-        let is_made = |j: usize| {
-            let mut calls = t
-                .ancestors(j)
-                .filter(|&open| t.call(open.wrapping_sub(2)).is_some());
-            declares(t.back(j, 1)) || calls.any(makes_types)
-        };
-        tree.definitions(t.name(i)).any(stands_for_type)
-            || t[i].starts_with(char::is_uppercase)
-                && tree.mentions(t.name(i)).filter(is_outside).any(is_made)
+        let mut made = tree.made_types.get(t.name(i)).into_iter().flatten();
+        tree.definitions(t.name(i)).any(stands_for_type) || made.any(is_outside)
     }
+}
+
+/// The tokens that may name a type or trait made by a macro, by name: those
+/// after `struct` and its kin, and the arguments of a macro that has `struct $`.
+pub fn made_types<'a>(tree: &Tree<'a>) -> HashMap<&'a str, Vec<usize>> {
+    let t = tree.tokens;
+    let declares = |i: usize| matches!(&t[i], "struct" | "enum" | "union" | "trait" | "type");
+    let makers = tree.macros_holding(|i| declares(i) && &t[i + 1] == "$");
+    let calls = t
+        .all()
+        .filter(|&i| makers.contains(&t[i]))
+        .filter_map(|i| t.call(i));
+    let declared = t
+        .all()
+        .filter(|&i| declares(i) && t.in_macro(i))
+        .map(|i| i + 1);
+    let mut made: HashMap<_, Vec<_>> = HashMap::new();
+    for i in calls.flat_map(|open| t.inside(open)).chain(declared) {
+        if t.is(i, Kind::Word) {
+            made.entry(t.name(i)).or_default().push(i);
+        }
+    }
+    made
 }

@@ -1,6 +1,6 @@
 //! The bundle, parsed once. Pruning only ever grows or shrinks a set of its nodes.
 
-use super::{dormant, Nodes};
+use super::{dormant, impls, Nodes};
 use crate::graph::{sees, Crate};
 use crate::outline::{self, Node, Role};
 use crate::rustc::Rustc;
@@ -8,7 +8,7 @@ use crate::source::{Edits, Source};
 use crate::tokens::{Kind, Tokens};
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 use std::ops::Range;
 
@@ -20,6 +20,7 @@ pub struct Tree<'a> {
     pub owners: Vec<Option<usize>>,
     /// For each token, whether some target may compile it though ours does not.
     pub dormant: Vec<bool>,
+    pub made_types: HashMap<&'a str, Vec<usize>>,
     definitions: HashMap<&'a str, Vec<usize>>,
     /// The tokens that use each name, format strings included.
     mentions: HashMap<&'a str, Vec<usize>>,
@@ -35,6 +36,7 @@ impl<'a> Tree<'a> {
             nodes: outline::parse(source, t)?,
             owners: vec![None; t.len()],
             dormant: Vec::new(),
+            made_types: HashMap::new(),
             definitions: HashMap::new(),
             mentions: HashMap::new(),
             sees: all()
@@ -58,6 +60,7 @@ impl<'a> Tree<'a> {
             }
         }
         tree.dormant = dormant::find(&tree, rustc)?;
+        tree.made_types = impls::made_types(&tree);
         Ok(tree)
     }
 
@@ -114,6 +117,19 @@ impl<'a> Tree<'a> {
             done += 1;
         }
         found
+    }
+
+    /// The names of the macros that hold such a token, or call one that does.
+    pub fn macros_holding(&self, wanted: impl Fn(usize) -> bool) -> HashSet<&'a str> {
+        let t = self.tokens;
+        let mut pending: Vec<usize> = t.all().filter(|&i| wanted(i)).collect();
+        let mut names = HashSet::new();
+        while let Some(i) = pending.pop() {
+            if let Some(name) = t.definition_around(i).filter(|&name| names.insert(name)) {
+                pending.extend(self.mentions(name));
+            }
+        }
+        names
     }
 
     pub fn without(&self, cut: &Nodes) -> Result<Source> {

@@ -1,0 +1,168 @@
+//! Options, files and exit codes.
+
+use crate::project::{stderr, success, Project};
+
+const WORKSPACE: &str = r#"
+-- Cargo.toml
+workspace = { members = ["app", "tool"], resolver = "2" }
+-- app/Cargo.toml
+dev-dependencies.helper.path = "../helper"
+[package]
+name = "app"
+edition = "2021"
+metadata.bundle.extra-files = ["extra/function.cpp"]
+-- app/extra/function.cpp
+int f();
+-- app/src/main.rs
+fn main() { println!("app") }
+-- app/src/bin/two-words.rs
+fn main() { println!("two") }
+-- app/examples/demo.rs
+fn main() { println!("{}", helper::WORD) }
+-- helper/Cargo.toml
+package = { name = "helper", edition = "2021" }
+-- helper/src/lib.rs
+pub const WORD: &str = "demo";
+-- tool/Cargo.toml
+package = { name = "tool", edition = "2021", metadata.bundle.skip = true }
+features.extra = []
+bin = [{ name = "tool", path = "main.rs", required-features = ["extra"] }]
+-- tool/main.rs
+fn main() { println!("{}", cfg!(feature = "extra")) }
+"#;
+
+#[test]
+fn by_default_every_submission_goes_to_dist() {
+    let project = Project::new(WORKSPACE);
+    let mut command = project.command(env!("CARGO_BIN_EXE_bundle"));
+    let report = success(
+        command
+            .current_dir(project.path("app/src"))
+            .output()
+            .unwrap(),
+    );
+    assert_eq!(
+        project.list("dist"),
+        ["app.rs", "function.cpp", "two-words.rs"]
+    );
+    assert_eq!(project.read("dist/function.cpp"), "int f();");
+    let size = project.read("dist/app.rs").len();
+    assert!(
+        report.contains(&format!("app.rs: {size} bytes of the 50000")),
+        "{report}"
+    );
+    let mode = |file| project.path(file).metadata().unwrap().permissions();
+    assert_eq!(mode("dist/app.rs"), mode("Cargo.toml"));
+}
+
+#[test]
+fn programs_can_be_named_from_anywhere() {
+    let (project, elsewhere) = (Project::new(WORKSPACE), Project::new(""));
+    let manifest = project.path("Cargo.toml");
+    let options = [
+        "--out-dir",
+        "a b/$x",
+        "tool",
+        "--example",
+        "demo",
+        "--manifest-path",
+    ];
+    success(elsewhere.bundle(&[&options[..], &[manifest.to_str().unwrap()]].concat()));
+    assert_eq!(elsewhere.list("a b/$x"), ["demo.rs", "tool.rs"]);
+    assert_eq!(
+        project.judge(&elsewhere.read("a b/$x/demo.rs"), &[]),
+        "demo\n"
+    );
+    assert_eq!(
+        project.judge(&elsewhere.read("a b/$x/tool.rs"), &[]),
+        "true\n"
+    );
+}
+
+#[test]
+fn one_failure_writes_none() {
+    let project = Project::new(WORKSPACE);
+    project.write("app/src/bin/two-words.rs", "fn main() { missing() }");
+    project.refuses(&[], &["two-words.rs:1"]);
+
+    project.write("app/src/bin/two-words.rs", "fn main() {}");
+    project.write("dist/two-words.rs/in-the-way", "");
+    assert_eq!(project.bundle(&[]).status.code(), Some(1));
+    assert_eq!(project.list("dist"), ["app.rs", "two-words.rs"]);
+    assert_eq!(project.read("dist/app.rs"), "earlier");
+}
+
+#[test]
+fn a_bundle_is_replaced_and_never_rewritten_in_place() {
+    let project = Project::single("", "fn main() {}");
+    project.write("dist/app.rs", "earlier");
+    std::fs::hard_link(project.path("dist/app.rs"), project.path("reader")).unwrap();
+    success(project.bundle(&[]));
+    assert!(project.read("dist/app.rs").contains("fn main"));
+    assert_eq!(project.read("reader"), "earlier");
+}
+
+#[test]
+fn output_is_the_same_in_any_folder() {
+    let bundle = || success(Project::new(include_str!("cases/macros.txt")).bundle(&["--stdout"]));
+    assert_eq!(bundle(), bundle());
+}
+
+#[test]
+fn a_judge_sets_the_edition_and_the_limit() {
+    let project = Project::single("", "fn main() {}");
+    for (options, edition, limit) in [
+        (&["--judge", "atcoder"][..], 2024, 524_288),
+        (&["--judge", "codeforces"], 2021, 65_536),
+        (&["--judge", "cses", "--edition", "2021"], 2021, 128_000),
+    ] {
+        let output = project.bundle(&[options, &["--stdout"]].concat());
+        let report = stderr(&output);
+        assert!(
+            report.contains(&format!("of the {limit} that {}", options[1])),
+            "{report}"
+        );
+        assert!(options[1] != "cses" || report.contains("warning: cses has rustc 1.66"));
+        assert!(success(output).contains(&format!("edition {edition}.")));
+    }
+    assert!(!project.path("dist").exists());
+}
+
+#[test]
+fn the_named_compiler_has_the_last_word() {
+    // Stands for an old compiler, which says so and rejects `is_none_or`.
+    let old = r#"fn main() {
+        let file = std::env::args().find(|argument| argument.ends_with(".rs"));
+        let Some(file) = file else { return println!("host: any\nrelease: 1.56.0") };
+        if std::fs::read_to_string(file).unwrap().contains("is_none_or") {
+            eprintln!("too new");
+            std::process::exit(1);
+        }
+    }"#;
+    let project = Project::single("", "fn main() {}");
+    project.judge(&format!("// 2021.\n{old}"), &[]);
+    let options = ["--rustc", "judge/main", "--judge", "spoj"];
+    assert_eq!(stderr(&project.bundle(&options)), "");
+    project.write("src/main.rs", "fn main() { Some(1).is_none_or(|_| true); }");
+    project.refuses(&options, &["too new"]);
+}
+
+#[test]
+fn wrong_calls_exit_with_2() {
+    let project = Project::new(WORKSPACE);
+    for (options, words) in [
+        (&["lost"][..], "no binary is called `lost`"),
+        (&["--example", "app"], "no example is called `app`"),
+        (&["--stdout"], "one bundle, not 2"),
+        (
+            &["--stdout", "--out-dir", "x", "app"],
+            "cannot be used with",
+        ),
+        (&["--judge", "lost"], "codeforces"),
+        (&["--edition", "2020"], "2021"),
+    ] {
+        let output = project.bundle(options);
+        assert_eq!(output.status.code(), Some(2), "{options:?}");
+        assert!(stderr(&output).contains(words), "{}", stderr(&output));
+    }
+}

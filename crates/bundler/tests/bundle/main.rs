@@ -1,0 +1,7 @@
+//! The `bundle` command, run on small workspaces as a user would run it.
+
+mod command;
+mod meaning;
+mod project;
+mod refusals;
+mod registry;

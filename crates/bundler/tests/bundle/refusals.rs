@@ -1,0 +1,146 @@
+//! What cannot be bundled is named, and an earlier bundle stays as it was.
+
+use crate::project::Project;
+
+fn with_library(manifest: &str, library: &str, main: &str) -> Project {
+    let project = Project::single(r#"dependencies.lib.path = "lib""#, main);
+    project.write(
+        "lib/Cargo.toml",
+        &format!("{manifest}\n[package]\nname = 'lib'\nedition = '2021'"),
+    );
+    project.write("lib/src/lib.rs", library);
+    project
+}
+
+/// A library whose function `f` has this second line, and a program that calls it.
+fn calling(line: &str) -> Project {
+    let library = format!("pub fn f() -> impl std::fmt::Debug {{\n{line}\n}}\npub fn g() {{}}");
+    with_library("", &library, r#"fn main() { println!("{:?}", lib::f()); }"#)
+}
+
+#[test]
+fn a_procedural_macro() {
+    let library = "use proc_macro::TokenStream;
+        #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }";
+    with_library(
+        "lib.proc-macro = true",
+        library,
+        "\n#[lib::same] fn main() {}",
+    )
+    .refuses(&[], &["src/main.rs:2", "`lib` is a procedural macro"]);
+}
+
+#[test]
+fn a_native_library() {
+    let project = with_library("", "pub fn f() {}", "fn main() { lib::f() }");
+    project.write(
+        "lib/build.rs",
+        r#"fn main() { println!("cargo:rustc-link-lib=z") }"#,
+    );
+    project.refuses(&[], &["`lib` links a native library"]);
+    calling(r#"#[link(name = "z")] extern "C" { fn crc32() -> u32; } unsafe { crc32() }"#)
+        .refuses(&[], &["lib/src/lib.rs:2", "`lib` links a native library"]);
+}
+
+#[test]
+fn a_bundle_over_the_limit() {
+    let project = Project::single("", r#"fn main() { print!("{}", include_str!("big")) }"#);
+    project.write("src/big", &"x".repeat(50_000));
+    project.refuses(&["--judge", "spoj"], &["`app` is over the limit", "50000"]);
+}
+
+#[test]
+fn lines_that_would_change_their_meaning() {
+    let project = calling("");
+    for (line, reason) in [
+        (r#"env!("CARGO_MANIFEST_DIR")"#, "local path"),
+        (
+            "macro_rules! here { () => { line!() } } here!()",
+            "`line!` in a macro",
+        ),
+        ("struct S; std::any::type_name::<S>()", "`type_name`"),
+        ("std::panic::Location::caller()", "`caller`"),
+        (
+            r#"macro_rules! get { ($n:expr) => { option_env!($n) } } get!("A")"#,
+            "cannot tell",
+        ),
+        (
+            "macro_rules! say { ($e:expr) => { stringify!($e) } } say!(crate::g())",
+            "prints its",
+        ),
+    ] {
+        project.write("lib/src/lib.rs", &calling(line).read("lib/src/lib.rs"));
+        project.refuses(&[], &["lib/src/lib.rs:2", reason]);
+    }
+}
+
+#[test]
+fn but_not_in_unused_code_or_in_diagnostics() {
+    let project = calling(r#"env!("CARGO_MANIFEST_DIR")"#);
+    let main = r#"macro_rules! debug { () => { eprintln!("{}:{}", file!(), line!()) } }
+        fn main() { lib::g(); debug!(); println!("done"); }"#;
+    project.write("src/main.rs", main);
+    project.faithful_bundle(&[]);
+}
+
+#[test]
+fn a_macro_that_differs_between_its_callers() {
+    let library = r#"#[macro_export]
+        macro_rules! name { () => { env!("CARGO_PKG_NAME") } }
+        pub fn f() -> &'static str { name!() }"#;
+    with_library(
+        "",
+        library,
+        r#"fn main() { println!("{} {}", lib::f(), lib::name!()) }"#,
+    )
+    .refuses(
+        &[],
+        &[
+            "lib/src/lib.rs:2",
+            "one thing in `app` and another in `lib`",
+        ],
+    );
+}
+
+#[test]
+fn a_drop_order_that_the_edition_would_change() {
+    let main = r#"struct Loud; impl Drop for Loud { fn drop(&mut self) { println!("drop") } }
+        fn f() -> usize { let _local = Loud;
+            size_of_val(&Loud) }
+        fn main() { f(); }"#;
+    let project = Project::single("", main);
+    project.refuses(
+        &["--edition", "2024"],
+        &["src/main.rs:3", "edition 2021 code"],
+    );
+    project.write(
+        "Cargo.toml",
+        &project.read("Cargo.toml").replace("2021", "2024"),
+    );
+    project.refuses(
+        &["--edition", "2021"],
+        &["src/main.rs:3", "edition 2024 code"],
+    );
+}
+
+#[test]
+fn code_that_does_not_compile() {
+    calling("missing()").refuses(&[], &["lib/src/lib.rs:2", "missing"]);
+    calling("u8::try_from(1u32)")
+        .refuses(&["--edition", "2018"], &["lib/src/lib.rs:2", "try_from"]);
+}
+
+#[test]
+fn bad_settings() {
+    let project = Project::single("", "fn main() {}");
+    for (table, reason) in [
+        ("skipp = true", "skipp"),
+        ("extra-files = ['lost.cpp']", "lost.cpp"),
+    ] {
+        let manifest = format!("[package]\nname = 'app'\n[package.metadata.bundle]\n{table}");
+        project.write("Cargo.toml", &manifest);
+        project.refuses(&[], &[reason]);
+    }
+    project.refuses(&["--rustc", "no-such-rustc"], &["no-such-rustc"]);
+    project.refuses(&["--manifest-path", "no/Cargo.toml"], &["no/Cargo.toml"]);
+}
