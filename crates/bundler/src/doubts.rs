@@ -17,7 +17,15 @@ impl Doubts {
     }
 
     pub fn check(&self, bundle: &Source) -> Result<()> {
-        match self.0.borrow().iter().find(|doubt| bundle.holds(&doubt.0)) {
+        self.refuse(|origin| bundle.holds(origin))
+    }
+
+    pub fn check_line(&self, line: &Origin) -> Result<()> {
+        self.refuse(|origin| origin == line)
+    }
+
+    fn refuse(&self, matters: impl Fn(&Origin) -> bool) -> Result<()> {
+        match self.0.borrow().iter().find(|doubt| matters(&doubt.0)) {
             Some((origin, reason)) => bail!("{origin}: {reason}"),
             None => Ok(()),
         }

@@ -88,16 +88,24 @@ fn migration_lints(
     command.arg(format!("--edition={}", krate.edition));
     command.args(krate.cfg.iter().map(|option| format!("--cfg={option}")));
     for (name, &dep) in &krate.deps {
-        if let Some(file) = &crates[dep].metadata {
-            command.arg(format!("--extern={name}={}", file.display()));
-            command.arg("-L").arg(file.with_file_name(""));
-        }
+        let file = crates[dep].built.iter();
+        command.args(file.map(|file| format!("--extern={name}={}", file.display())));
+    }
+    let built = crates
+        .iter()
+        .filter_map(|krate| krate.built.as_ref()?.parent());
+    for folder in BTreeSet::from_iter(built) {
+        command.arg("-L").arg(folder);
     }
     for step in (krate.edition + 3..=edition).step_by(3) {
         command.arg(format!("--force-warn=rust-{step}-compatibility"));
     }
     let mut lints = rustc::diagnose(&mut command)?;
-    lints.retain(|lint| !rustc::is_error(lint) && !NOT_FIXED.contains(&rustc::code(lint)));
+    if let Some(error) = lints.iter().find(|lint| rustc::is_error(lint)) {
+        let (name, message) = (&krate.name, &error.message);
+        bail!("cannot check crate `{name}` for edition {edition}: {message}");
+    }
+    lints.retain(|lint| !NOT_FIXED.contains(&rustc::code(lint)));
     Ok(lints)
 }
 
@@ -127,5 +135,5 @@ pub fn check_downgrade(
 
 fn differs(lint: &Diagnostic, krate: &Crate, edition: u16) -> String {
     let (own, message) = (krate.edition, &lint.message);
-    format!("this is edition {own} code and may behave differently in {edition}: {message}")
+    format!("this is edition {own} code and may behave differently in {edition} ({message}); try --edition {own}")
 }

@@ -27,7 +27,7 @@ pub struct Crate<'a> {
     /// Direct dependencies, by the name this crate knows them by.
     pub deps: BTreeMap<String, usize>,
     /// What `cargo check` made of it.
-    pub metadata: Option<PathBuf>,
+    pub built: Option<PathBuf>,
     /// Why it cannot be inlined, as in "crate `x` …".
     pub obstacle: Option<&'static str>,
 }
@@ -36,6 +36,17 @@ impl Crate<'_> {
     /// Whether it came from a registry or a repository, not from a local path.
     pub fn is_foreign(&self) -> bool {
         self.package.source.is_some()
+    }
+
+    /// Whether `name` is a dependency that only other targets have.
+    pub fn lacks(&self, name: &str) -> bool {
+        let mut conditional = self
+            .package
+            .dependencies
+            .iter()
+            .filter(|dep| dep.target.is_some() && dep.kind == DependencyKind::Normal);
+        conditional.any(|dep| dep.rename.as_ref().unwrap_or(&dep.name).replace('-', "_") == name)
+            && !self.deps.contains_key(name)
     }
 }
 
@@ -182,7 +193,7 @@ impl<'a> Graph<'a> {
             cfg: features.chain(options).collect(),
             env,
             deps: BTreeMap::new(),
-            metadata: metadata.map(PathBuf::from),
+            built: metadata.or(artifact.filenames.first()).map(PathBuf::from),
             obstacle,
         })
     }

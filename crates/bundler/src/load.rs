@@ -173,6 +173,11 @@ impl Loader<'_> {
         let t = &file.tokens;
         let name =
             constant(t, i + 3, self.krate).context("cannot tell which file this includes")?;
+        let depends_on_caller = t.definition_around(i).is_some() && Path::new(&name).is_relative();
+        ensure!(
+            !depends_on_caller,
+            "`include!` in a macro reads from the folder of each call"
+        );
         let body = self.file(&file.folder.join(name), true, &file.trail)?;
         let (start, close) = (crate::passes::builtins::path_start(t, i), t.partner(i + 2));
         if syn::parse_file(&body.text).is_err() {

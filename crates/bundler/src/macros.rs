@@ -8,6 +8,9 @@
 use crate::tokens::{Kind, Tokens};
 use std::collections::BTreeSet;
 
+/// How the name of the module around an exported macro starts.
+pub const WRAPPER: &str = "__macro_";
+
 pub type Names = BTreeSet<String>;
 
 pub struct Macro {
@@ -80,7 +83,7 @@ impl Macros {
     }
 
     /// The macros with some property, and all that may expand to one of them.
-    pub fn reaching(&self, seed: impl Fn(&Macro) -> bool) -> Names {
+    fn reaching(&self, seed: impl Fn(&Macro) -> bool) -> Names {
         let mut names = Names::new();
         loop {
             let reaches = |m: &&Macro| seed(m) || !m.words.is_disjoint(&names);
@@ -97,9 +100,14 @@ impl Macros {
         }
     }
 
+    /// A macro of `krate`, and those that may expand to it.
+    pub fn leading_to(&self, krate: usize, name: &str) -> Names {
+        self.reaching(|m| m.krate == krate && m.name == name)
+    }
+
     /// The crates in which a macro of `krate` may end up expanded.
     pub fn callers(&self, krate: usize, name: &str) -> Vec<usize> {
-        let names = self.reaching(|m| m.krate == krate && m.name == name);
+        let names = self.leading_to(krate, name);
         let crates = 0..self.calls.len();
         crates
             .filter(|&k| !self.calls[k].is_disjoint(&names))
@@ -119,15 +127,10 @@ pub fn export_attribute(t: &Tokens, definition: usize) -> Option<usize> {
     attributes.find(|&open| t.inside(open).any(|i| &t[i] == "macro_export"))
 }
 
-/// Whether the `exports` pass has been here, and put `pub use` for the attribute.
-fn is_wrapped(t: &Tokens, definition: usize) -> bool {
-    let module = t.parent(definition).map(|open| t.back(open, 1));
-    module == Some(&wrapper(t, definition))
-}
-
-/// The name of the module that holds nothing but an exported macro.
-pub fn wrapper(t: &Tokens, definition: usize) -> String {
-    format!("__{}", t.name(definition + 2))
+/// Whether the `exports` pass has put a token in an exported macro's own module.
+pub fn is_wrapped(t: &Tokens, i: usize) -> bool {
+    let module = t.modules_around(i).next();
+    module.is_some_and(|open| t[open - 1].starts_with(WRAPPER))
 }
 
 /// Whether `i` is in the text of a panic or of a message to standard error.
@@ -156,6 +159,16 @@ fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
             && &t[open + 1] == "$"
             && t.spelling(t.partner(open) + 1..t.partner(open) + 3) == ")*"
     };
+    let is_printed = |i| {
+        t.back(i, 1) == "$"
+            && t.calls_around(i).any(|name| name == "stringify")
+            && !in_diagnostic(t, i)
+    };
+    let may_be_several_tokens = |variable: usize| {
+        let mut bindings =
+            words().filter(|&i| t[i] == t[variable] && &t[i + 1] == ":" && t.in_matcher(i));
+        bindings.any(|i| !matches!(&t[i + 2], "ident" | "lifetime" | "literal"))
+    };
     let takes_arguments = |open| t.inside(open).any(|i| &t[i] == "$");
     Macro {
         krate,
@@ -165,7 +178,7 @@ fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
             .filter(|&i| t.back(i, 1) != "$")
             .map(|i| t[i].to_owned())
             .collect(),
-        quotes: words().any(|i| &t[i] == "stringify" && !in_diagnostic(t, i)),
+        quotes: words().any(|i| is_printed(i) && may_be_several_tokens(i)),
         reads_attributes: t.inside(definition + 3).any(|i| {
             t.attribute(i)
                 .is_some_and(|open| t.in_matcher(i) && !passes_any(i, open))

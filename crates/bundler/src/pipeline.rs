@@ -5,6 +5,7 @@ use crate::graph::{self, Crate};
 use crate::load::Loader;
 use crate::rustc::{self, Rustc};
 use crate::source::Source;
+use crate::tokens::Tokens;
 use crate::workspace::Entry;
 use crate::{assemble, edition, layout, licence, minify, passes, prune};
 use anyhow::Result;
@@ -28,10 +29,10 @@ impl Pipeline<'_> {
         let sources = self.load(crates, doubts)?;
         let modules = passes::run(root, crates, sources, doubts)?;
         let whole = assemble::run(&modules)?;
-        let pruned = prune::run(&whole, crates, self.edition, self.rustc)?;
-        // If it did not compile, a doubt may know better why.
-        doubts.check(pruned.as_ref().unwrap_or(&whole))?;
-        let mut bundle = layout::tidy(&pruned?)?;
+        let pruned = prune::run(&whole, crates, self.edition, self.rustc, doubts)?;
+        doubts.check(&pruned)?;
+        warn_of_absent_crates(&pruned, crates)?;
+        let mut bundle = layout::tidy(&pruned)?;
         edition::check_downgrade(&bundle, crates, self.edition, self.rustc)?;
         bundle = self.allow_lints(&bundle)?;
         // Other people's crates are there to be compiled, not read.
@@ -88,4 +89,17 @@ impl Pipeline<'_> {
             lints => bundle.between(&format!("#![allow({lints})]\n"), ""),
         })
     }
+}
+
+/// Cargo does not build another target's dependencies, so they are not inlined.
+fn warn_of_absent_crates(bundle: &Source, crates: &[Crate]) -> Result<()> {
+    let t = Tokens::new(bundle)?;
+    let mut warned = BTreeSet::new();
+    for i in t.all().filter(|&i| &t[i + 1] == "::") {
+        let (name, origin) = (&t[i], bundle.origin(t.start(i)));
+        if crates[origin.krate].lacks(name) && warned.insert(name) {
+            eprintln!("warning: {origin}: `{name}` is for another target and is not in the bundle");
+        }
+    }
+    Ok(())
 }

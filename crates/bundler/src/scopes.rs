@@ -9,6 +9,7 @@
 use crate::graph::Crate;
 use crate::tokens::{Kind, Tokens};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// A crate, and the `{` of a module or block in it (none for its root).
 type Place = (usize, Option<usize>);
@@ -57,7 +58,16 @@ struct Binding {
     name: String,
     /// What an import names. A definition has no path.
     path: Vec<String>,
-    public: bool,
+    /// The tokens of its item, from the keyword on.
+    item: Range<usize>,
+    reach: Reach,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Reach {
+    Module,
+    Crate,
+    Public,
 }
 
 #[derive(Default)]
@@ -86,10 +96,19 @@ impl Scopes {
 
     fn note(&mut self, krate: usize, t: &Tokens, i: usize) {
         let mut bind = |name: usize, path: &[usize]| {
+            let end = t
+                .siblings(i)
+                .find(|&j| &t[j] == ";")
+                .filter(|_| &t[i] == "use");
             let binding = Binding {
                 name: t[name].to_owned(),
                 path: path.iter().map(|&i| t[i].to_owned()).collect(),
-                public: t.back(i, 1) == "pub" || t.back(i, 1) == ")",
+                item: i..end.unwrap_or(i),
+                reach: match t.back(i, 1) {
+                    "pub" => Reach::Public,
+                    ")" => Reach::Crate,
+                    _ => Reach::Module,
+                },
             };
             let place = (krate, t.parent(i));
             self.bindings.entry(place).or_default().push(binding);
@@ -119,50 +138,60 @@ impl Scopes {
     pub fn hides(&self, krate: usize, t: &Tokens, i: usize) -> bool {
         let module = t.modules_around(i).next();
         let blocks = t.ancestors(i).map(Some).take_while(|&open| open != module);
-        let mut places = blocks.chain([module]);
-        places.any(|open| self.binds((krate, open), (krate, module), &t[i], true, &mut Vec::new()))
+        let places = blocks.chain([module]);
+        // An import does not hide the crate that it imports from.
+        let mut others = places
+            .flat_map(|open| self.at((krate, open)))
+            .filter(|b| !b.item.contains(&i));
+        others.any(|binding| self.binds(binding, (krate, module), &t[i], &mut Vec::new()))
     }
 
     /// Whether the program's root already has a module or type of this name.
     pub fn is_taken(&self, name: &str) -> bool {
-        let mut bindings = self.bindings.get(&(0, None)).into_iter().flatten();
-        bindings.any(|binding| binding.name == name && binding.path.len() <= 1)
-            || self.binds((0, None), (0, None), name, true, &mut Vec::new())
+        self.at((0, None))
+            .any(|b| self.binds(b, (0, None), name, &mut Vec::new()))
     }
 
-    fn binds(
-        &self,
-        at: Place,
-        module: Place,
-        name: &str,
-        inside: bool,
-        seen: &mut Vec<(Place, String)>,
-    ) -> bool {
-        let question = (at, name.to_owned());
-        if seen.contains(&question) {
+    fn at(&self, place: Place) -> impl Iterator<Item = &Binding> {
+        self.bindings.get(&place).into_iter().flatten()
+    }
+
+    /// Whether a binding in `module` puts `name` among the modules and types.
+    fn binds(&self, binding: &Binding, module: Place, name: &str, seen: &mut Vec<Place>) -> bool {
+        if binding.name != name && binding.name != "*" {
             return false;
         }
-        seen.push(question);
-        let bindings = self.bindings.get(&at).into_iter().flatten();
-        let visible =
-            bindings.filter(|b| (inside || b.public) && (b.name == name || b.name == "*"));
-        visible.into_iter().any(|binding| match &binding.path[..] {
-            [] => true,
-            // `use dep;` names the dependency itself.
-            [only] => only != name || !inside,
-            [head, ..] if ["std", "core", "alloc"].contains(&&**head) => binding.name == name,
-            [.., from, last] => {
-                let name = if last == "*" { name } else { last };
-                let (places, inside) = match &**from {
-                    "crate" => (vec![(at.0, None)], true),
-                    "self" => (vec![module], true),
-                    "super" => (Vec::from_iter(self.parents.get(&module).copied()), true),
-                    _ => (self.modules.get(from).cloned().unwrap_or_default(), false),
-                };
-                places
-                    .iter()
-                    .any(|&to| self.binds(to, to, name, inside, seen))
-            }
+        let [.., from, last] = &binding.path[..] else {
+            return true;
+        };
+        if ["std", "core", "alloc"].contains(&&*binding.path[0]) {
+            return binding.name == name;
+        }
+        let name = if last == "*" { name } else { last };
+        let (sources, near) = match &**from {
+            "crate" => (vec![(module.0, None)], Reach::Module),
+            "self" => (vec![module], Reach::Module),
+            "super" => (
+                Vec::from_iter(self.parents.get(&module).copied()),
+                Reach::Module,
+            ),
+            _ => (
+                self.modules.get(from).cloned().unwrap_or_default(),
+                Reach::Crate,
+            ),
+        };
+        sources.into_iter().any(|source| {
+            let needed = if source.0 == module.0 {
+                near
+            } else {
+                Reach::Public
+            };
+            let is_new = !seen.contains(&source);
+            seen.push(source);
+            is_new
+                && self
+                    .at(source)
+                    .any(|b| b.reach >= needed && self.binds(b, source, name, seen))
         })
     }
 }

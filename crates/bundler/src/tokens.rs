@@ -170,8 +170,13 @@ impl<'a> Tokens<'a> {
         self.list.get(i).map_or(i, |token| token.partner)
     }
 
+    /// The tokens between two brackets, and none if `open` opens nothing.
     pub fn inside(&self, open: usize) -> Range<usize> {
-        open + 1..self.partner(open)
+        if self.partner(open) > open {
+            open + 1..self.partner(open)
+        } else {
+            0..0
+        }
     }
 
     pub fn parent(&self, i: usize) -> Option<usize> {
@@ -192,9 +197,12 @@ impl<'a> Tokens<'a> {
     /// The comma-separated parts of a group. The comma of `$(…),*` is no divider.
     pub fn arguments(&self, open: usize) -> Vec<Range<usize>> {
         let divides = |&i: &usize| &self[i] == "," && self.back(self.partner(i - 1), 1) != "$";
-        let ends = self.siblings(open + 1).filter(divides);
-        let mut start = open + 1;
-        let parts = ends.chain([self.partner(open)]);
+        let Range { mut start, end } = self.inside(open);
+        let parts = self
+            .siblings(start)
+            .take_while(|&i| i < end)
+            .filter(divides)
+            .chain([end]);
         let parts = parts.map(|end| std::mem::replace(&mut start, end + 1)..end);
         parts.filter(|part| !part.is_empty()).collect()
     }

@@ -10,8 +10,9 @@ use crate::macros::in_diagnostic;
 use crate::source::Edits;
 use crate::tokens::Tokens;
 use anyhow::{bail, ensure, Context, Result};
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use syn::Lit;
 
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
@@ -19,23 +20,29 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let mut replaced = 0;
     for i in t.all() {
         let reflects = match &t[i] {
-            "type_name" | "type_name_of_val" => t.back(i, 2) == "any" || &t[i + 1] == "::",
+            "type_name" => &t[i + 1] == "::" || t.back(i, 2) == "any" && &t[i + 1] == "(",
+            "type_name_of_val" => matches!(&t[i + 1], "::" | "("),
             "caller" => t.back(i, 2) == "Location",
             _ => false,
         };
-        if reflects && matches!(&t[i + 1], "::" | "(") && !in_diagnostic(t, i) {
+        if reflects && !matches!(t.back(i, 1), "." | "fn") && !in_diagnostic(t, i) {
             unit.doubt(i, format!("`{}` gives another answer in a bundle", &t[i]));
         }
         let Some(open) = call(unit, i).filter(|_| i >= replaced) else {
             continue;
         };
-        match value(unit, i) {
-            Ok(None) => {}
-            Ok(Some(value)) => {
-                replaced = t.partner(open);
-                edits.replace(t.bytes(path_start(t, i), replaced), value);
+        let value = value(unit, i).unwrap_or_else(|error| {
+            unit.doubt(i, format!("{error:#}"));
+            // Something of the right type, to last until pruning has decided.
+            match &t[i] {
+                "env" | "include_str" => Some(r#""""#.into()),
+                "include_bytes" => Some(r#"b"""#.into()),
+                _ => None,
             }
-            Err(error) => unit.doubt(i, format!("{error:#}")),
+        });
+        if let Some(value) = value {
+            replaced = t.partner(open);
+            edits.replace(t.bytes(path_start(t, i), replaced), value);
         }
     }
     Ok(())
@@ -86,7 +93,7 @@ fn value(unit: &Unit, i: usize) -> Result<Option<String>> {
             }
         }
         "include_str" | "include_bytes" => {
-            let file = unit.origin(i).file.with_file_name("").join(argument()?);
+            let file = included(unit, i, &argument()?)?;
             let bytes =
                 fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
             match name {
@@ -100,6 +107,32 @@ fn value(unit: &Unit, i: usize) -> Result<Option<String>> {
         },
         _ => return Ok(None),
     }))
+}
+
+/// In a macro, a file's name is relative to wherever that macro is called.
+fn included(unit: &Unit, i: usize, name: &str) -> Result<PathBuf> {
+    let mut files = BTreeSet::new();
+    if let Some(holder) = unit.tokens().definition_around(i) {
+        let (program, holders) = (
+            unit.program,
+            unit.program.macros.leading_to(unit.index, holder),
+        );
+        for host in unit.hosts(i) {
+            let t = &program.tokens[host];
+            let calls = t
+                .all()
+                .filter(|&j| t.call(j).is_some() && holders.contains(&t[j]));
+            let calls = calls.filter(|&j| t.definition_around(j).is_none());
+            let callers = calls.map(|j| &program.sources[host].origin(t.start(j)).file);
+            files.extend(callers.map(|file| file.with_file_name("").join(name)));
+        }
+    }
+    ensure!(
+        files.len() <= 1,
+        "this macro reads a different file in each folder that calls it"
+    );
+    let beside = || unit.origin(i).file.with_file_name("").join(name);
+    Ok(files.pop_first().unwrap_or_else(beside))
 }
 
 fn place(unit: &Unit, i: usize) -> Result<String> {

@@ -6,11 +6,11 @@
 //!
 //! ```text
 //! #[macro_use]
-//! mod __input {
+//! mod __macro_input {
 //!     macro_rules! input { … }
 //!     pub(crate) use input;
 //! }
-//! pub(crate) use self::__input::input;
+//! pub(crate) use self::__macro_input::input;
 //! ```
 //!
 //! Textual scope is as it was, and imports hand the macro up to the library's
@@ -18,28 +18,60 @@
 //! `local_inner_macros` get a path.
 
 use super::Unit;
-use crate::macros::{definitions, export_attribute, wrapper};
+use crate::macros::{export_attribute, WRAPPER};
 use crate::scopes::imports;
 use crate::source::{indentation, Edits};
 use crate::tokens::Tokens;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
+/// `use warn;` is ambiguous, since macros and attributes share a namespace. Such
+/// a macro is defined as `warn_`, and always called by path.
+const ATTRIBUTES: &str = "allow cfg cold deny deprecated doc expect feature forbid ignore inline \
+    link path repr used warn";
+
+fn is_attribute(name: &str) -> bool {
+    ATTRIBUTES.split(' ').any(|attribute| attribute == name)
+}
+
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
-    for definition in definitions(t) {
-        if let Some(export) = export_attribute(t, definition) {
-            qualify_helpers(unit, definition, export, edits);
-            let in_modules_only = t.ancestors(definition).eq(t.modules_around(definition));
-            if unit.index > 0 && in_modules_only {
-                wrap(t, definition, export, edits);
-            }
+    for definition in t
+        .all()
+        .filter(|&i| &t[i] == "macro_rules" && !t.in_matcher(i))
+    {
+        let Some(export) = export_attribute(t, definition) else {
+            continue;
+        };
+        let rules = definition + 3 + usize::from(&t[definition + 2] == "$");
+        qualify_helpers(unit, rules, export, edits);
+        if unit.index == 0 {
+            continue;
+        }
+        edits.replace(t.start(export - 1)..t.start(t.partner(export) + 1), "");
+        let close = t.partner(rules);
+        let end = t.end(close + usize::from(&t[close + 1] == ";"));
+        if t.ancestors(definition).eq(t.modules_around(definition)) {
+            wrap(t, definition, end, edits);
+        } else if t.in_macro(definition) {
+            // Where another macro will put it is unknown. The root is likeliest.
+            let name = t.spelling(definition + 2..rules);
+            edits.insert(end, format!(" pub use {name};"));
         }
     }
     let imported = imported_wholesale(unit);
+    let is_renamed = |name| {
+        unit.index > 0 && is_attribute(name) && unit.program.macros.exports(unit.index, name)
+    };
     for i in t.all().filter(|&i| is_bare_call(t, i)) {
         if let Some(krate) = imported.get(&t[i]) {
             edits.insert(t.start(i), format!("::{krate}::"));
+        } else if is_renamed(&t[i])
+            && !t
+                .definition_around(i)
+                .is_some_and(|name| unit.program.macros.exports(unit.index, name))
+        {
+            edits.insert(t.start(i), "crate::");
         }
     }
     Ok(())
@@ -49,7 +81,8 @@ fn is_bare_call(t: &Tokens, i: usize) -> bool {
     t.call(i).is_some() && !matches!(t.back(i, 1), "::" | "$") && !t.in_matcher(i)
 }
 
-fn wrap(t: &Tokens, definition: usize, export: usize, edits: &mut Edits) {
+/// Wraps the definition that runs from token `definition` to byte `end`.
+fn wrap(t: &Tokens, definition: usize, mut end: usize, edits: &mut Edits) {
     let conditions = |keyword: usize| -> String {
         let inner = crate::outline::attributes(t, keyword + 3).filter(|&a| t.back(a, 1) == "!");
         let attributes = t.item(keyword).1.into_iter().chain(inner);
@@ -58,17 +91,22 @@ fn wrap(t: &Tokens, definition: usize, export: usize, edits: &mut Edits) {
             .map(|open| format!("#[{}] ", t.spelling(t.inside(open))))
             .collect()
     };
-    let (name, module) = (&t[definition + 2], wrapper(t, definition));
+    let (name, module) = (
+        &t[definition + 2],
+        format!("{WRAPPER}{}", t.name(definition + 2)),
+    );
     let mut cfg = conditions(definition);
     let margin = indentation(t.text, t.start(definition));
     edits.insert(
         t.start(t.item(definition).0),
         format!("{cfg}#[macro_use]\n{margin}pub(crate) mod {module} {{\n{margin}"),
     );
-    edits.remove(t.text, t.bytes(export - 1, t.partner(export)));
-    let close = t.partner(definition + 3);
-    let mut end = t.end(close + usize::from(&t[close + 1] == ";"));
-    edits.insert(end, format!("\n{margin}pub use {name};\n{margin}}}"));
+    let mut import = name.to_owned();
+    if is_attribute(name) {
+        edits.insert(t.end(definition + 2), "_");
+        import = format!("{name}_ as {name}");
+    }
+    edits.insert(end, format!("\n{margin}pub use {import};\n{margin}}}"));
 
     let mut path = module.clone();
     for open in t.modules_around(definition) {
@@ -85,10 +123,10 @@ fn wrap(t: &Tokens, definition: usize, export: usize, edits: &mut Edits) {
 
 /// Points an exported macro's calls of its own crate's macros at that crate.
 /// Without `local_inner_macros`, a caller may supply a namesake instead.
-fn qualify_helpers(unit: &Unit, definition: usize, export: usize, edits: &mut Edits) {
+fn qualify_helpers(unit: &Unit, rules: usize, export: usize, edits: &mut Edits) {
     let (t, macros) = (unit.tokens(), &unit.program.macros);
     let local = t.inside(export).any(|i| &t[i] == "local_inner_macros");
-    for i in t.inside(definition + 3).filter(|&i| is_bare_call(t, i)) {
+    for i in t.inside(rules).filter(|&i| is_bare_call(t, i)) {
         let is_own = || unit.index > 0 && macros.exports(unit.index, &t[i]);
         let is_supplied = || {
             let hosts = unit.hosts(i);

@@ -46,6 +46,7 @@ pub struct Unit<'a> {
 pub struct Program<'a> {
     root: &'a Path,
     crates: &'a [Crate<'a>],
+    sources: &'a [Source],
     tokens: Vec<Tokens<'a>>,
     macros: Macros,
     scopes: Scopes,
@@ -68,6 +69,7 @@ pub fn run(
         let program = &Program {
             root,
             crates,
+            sources: &sources,
             macros: Macros::new(&tokens),
             scopes: Scopes::new(crates, &tokens),
             tokens,

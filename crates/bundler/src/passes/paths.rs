@@ -207,11 +207,7 @@ impl Paths<'_> {
             Some(import) => import.path[0] == i,
             None => &t[i + 1] == "::" && &t[i + 2] != "<" && (absolute || t.back(i, 1) != "::"),
         };
-        let is_hidden = || {
-            // `use dep::{self}` does not hide `dep` from itself.
-            let is_own = imports.iter().any(|import| import.path.len() == 1);
-            !absolute && !is_own && unit.program.scopes.hides(unit.index, t, i)
-        };
+        let is_hidden = || !absolute && unit.program.scopes.hides(unit.index, t, i);
         if !is_head || t.back(i, 1) == "$" || t.in_matcher(i) || is_hidden() {
             return Ok(());
         }

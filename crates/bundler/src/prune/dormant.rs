@@ -4,7 +4,7 @@
 //! whatever only that code uses. Every name in dormant code counts as used.
 
 use super::tree::Tree;
-use crate::outline::Role;
+
 use crate::predicate::{reduce, Predicate::Known};
 use crate::rustc::{stdout, Rustc};
 use crate::tokens::Tokens;
@@ -62,7 +62,7 @@ fn wake_references(tree: &Tree, t: &Tokens, dormant: &mut [bool]) {
     while let Some(i) = pending.pop() {
         for n in tree.definitions(t.name(i)).filter(|&n| tree.can_name(i, n)) {
             let node = &tree.nodes[n];
-            if node.role == Role::Macro || node.name.is_some_and(|name| t.back(name, 1) == "as") {
+            if tree.may_be_macro(n) {
                 let fresh = node.tokens.clone().filter(|&j| !dormant[j]);
                 pending.extend(fresh);
                 dormant[node.tokens.clone()].fill(true);

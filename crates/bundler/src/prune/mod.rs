@@ -18,6 +18,7 @@ mod names;
 mod repair;
 mod tree;
 
+use crate::doubts::Doubts;
 use crate::graph::Crate;
 use crate::outline::Role;
 use crate::rustc::{self, Rustc};
@@ -32,13 +33,13 @@ use tree::Tree;
 /// Indices into the tree's nodes.
 type Nodes = BTreeSet<usize>;
 
-/// The outer error is a tool's. The inner one is why the bundle does not compile.
 pub fn run(
     source: &Source,
     crates: &[Crate],
     edition: u16,
     rustc: &Rustc,
-) -> Result<Result<Source>> {
+    doubts: &Doubts,
+) -> Result<Source> {
     let tokens = Tokens::new(source)?;
     let tree = Tree::new(source, &tokens, crates, rustc)?;
     // What is cut now, what was cut when it last compiled, and what must stay.
@@ -58,7 +59,7 @@ pub fn run(
             cut.extend(dead);
             sweep(&tree, &mut cut, &kept);
             if cut == proven {
-                return tree.without(&cut).map(Ok);
+                return tree.without(&cut);
             }
             continue;
         }
@@ -70,7 +71,9 @@ pub fn run(
             kept.extend(needed);
             cut.clone_from(&proven);
         } else {
-            return Ok(Err(rustc::explain(&errors[0], source)));
+            // A doubt about the same line knows better why it does not compile.
+            rustc::origin(&errors[0], source).map_or(Ok(()), |origin| doubts.check_line(origin))?;
+            return Err(rustc::explain(&errors[0], source));
         }
     }
 }

@@ -8,17 +8,15 @@
 use super::tree::Tree;
 use super::Nodes;
 use crate::outline::Role;
+use crate::tokens::Tokens;
 use std::ops::Range;
 
-/// The attributes that put an item to use without anything naming it.
-pub const ENTRY_POINTS: [&str; 6] = [
-    "export_name",
-    "global_allocator",
-    "link_section",
-    "no_mangle",
-    "panic_handler",
-    "used",
-];
+/// Whether `i` is an attribute that puts an item to use without anything naming it.
+pub fn is_entry_point(t: &Tokens, i: usize) -> bool {
+    let exports = matches!(&t[i], "export_name" | "link_section" | "no_mangle" | "used");
+    (exports || matches!(&t[i], "global_allocator" | "panic_handler"))
+        && t.ancestors(i).any(|open| t.back(open, 1) == "#")
+}
 
 /// The tree as it stands after some cuts.
 pub struct Survey<'a> {
@@ -61,7 +59,7 @@ impl<'a> Survey<'a> {
         let is_main = node.parent.is_none() && self.tree.name(n) == Some("main");
         let mut attributes = node.attributes(t).flat_map(|open| t.inside(open));
         !is_main
-            && !attributes.any(|i| ENTRY_POINTS.contains(&&t[i]))
+            && !attributes.any(|i| is_entry_point(t, i))
             && self.kept.range(n..node.descendants.end).next().is_none()
     }
 
@@ -94,6 +92,7 @@ impl<'a> Survey<'a> {
         match (node.role, tree.name(n)) {
             (Role::Module, _) => is_empty() || self.sealed[n] && self.is_self_contained(n),
             (Role::Impl | Role::Import, None) => is_empty(),
+            (Role::Call, _) => self.makes_nothing_used(n),
             (_, None | Some("_")) => false,
             (Role::Import, _) => is_unnamed() && !self.works_unnamed(n),
             (Role::Trait, _) => is_unnamed() && self.children(n).all(|m| self.is_unused(m)),

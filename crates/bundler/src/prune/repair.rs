@@ -20,7 +20,7 @@ pub fn orphans(survey: &Survey, errors: &[Diagnostic]) -> Nodes {
     let mut orphans: Nodes = suspects.collect();
     orphans.retain(|&n| {
         let is_call = survey.tree.nodes[n].role == Role::Call;
-        !survey.gone[n] && survey.may_cut(n) && (!is_call || survey.is_self_contained(n))
+        !survey.gone[n] && survey.may_cut(n) && (!is_call || survey.makes_nothing_used(n))
     });
     orphans
 }

@@ -2,6 +2,7 @@
 
 use super::{dormant, impls, Nodes};
 use crate::graph::{sees, Crate};
+use crate::macros::is_wrapped;
 use crate::outline::{self, Node, Role};
 use crate::rustc::Rustc;
 use crate::source::{Edits, Source};
@@ -50,7 +51,7 @@ impl<'a> Tree<'a> {
             }
         }
         for i in t.all() {
-            let defines = |n: usize| tree.nodes[n].role != Role::Import || t.back(i, 1) == "as";
+            let defines = |n: usize| tree.nodes[n].role != Role::Import || tree.is_rename(n);
             if t.is(i, Kind::Word) && !tree.defined_by(i).is_some_and(defines) {
                 tree.mentions.entry(t.name(i)).or_default().push(i);
             } else if t.is(i, Kind::Literal) && t[i].contains('{') {
@@ -71,6 +72,17 @@ impl<'a> Tree<'a> {
             ("self", Some(open)) => Some(t.name(open.saturating_sub(2))),
             _ => Some(t.name(name)),
         }
+    }
+
+    /// Whether a node is an import with `as`.
+    pub fn is_rename(&self, n: usize) -> bool {
+        self.nodes[n]
+            .name
+            .is_some_and(|name| self.tokens.back(name, 1) == "as")
+    }
+
+    pub fn may_be_macro(&self, n: usize) -> bool {
+        self.nodes[n].role == Role::Macro || self.is_rename(n)
     }
 
     pub fn defined_by(&self, token: usize) -> Option<usize> {
@@ -94,14 +106,12 @@ impl<'a> Tree<'a> {
         start..end
     }
 
-    /// Whether the crate of a token can name a node. An exported macro, in its
-    /// module of two underscores, can name whatever its callers can.
+    /// Whether the crate of a token can name a node. An exported macro can name
+    /// whatever its callers can.
     pub fn can_name(&self, token: usize, n: usize) -> bool {
         let t = self.tokens;
         let krate = |i| self.source.origin(t.start(i)).krate;
-        self.sees[krate(token)][krate(self.nodes[n].tokens.start)]
-            || t.modules_around(token)
-                .any(|open| t[open - 1].starts_with("__"))
+        self.sees[krate(token)][krate(self.nodes[n].tokens.start)] || is_wrapped(t, token)
     }
 
     /// Some ranges of tokens: the given one, and every macro that it may call.
@@ -110,7 +120,7 @@ impl<'a> Tree<'a> {
         while let Some(range) = found.get(done).cloned() {
             for n in range.flat_map(|i| self.definitions(self.tokens.name(i))) {
                 let node = &self.nodes[n];
-                if node.role == Role::Macro && !found.contains(&node.tokens) {
+                if self.may_be_macro(n) && !found.contains(&node.tokens) {
                     found.push(node.tokens.clone());
                 }
             }

@@ -166,3 +166,17 @@ fn wrong_calls_exit_with_2() {
         assert!(stderr(&output).contains(words), "{}", stderr(&output));
     }
 }
+
+#[test]
+fn another_targets_dependency_is_a_warning() {
+    let manifest = r#"target.'cfg(target_os = "none")'.dependencies.board.path = "board""#;
+    let project = Project::single(
+        manifest,
+        "fn main() {\n#[cfg(target_os = \"none\")] board::start();\n}",
+    );
+    project.write("board/Cargo.toml", "package.name = 'board'");
+    project.write("board/src/lib.rs", "pub fn start() {}");
+    let output = project.bundle(&[]);
+    assert!(stderr(&output).contains("main.rs:2: `board` is for another target"));
+    success(output);
+}

@@ -19,7 +19,13 @@ macro_rules! cases {
     )*};
 }
 
-cases!(dependencies editions features literals macros modules paths pruning);
+cases!(dependencies editions features literals macros paths pruning);
+
+#[test]
+fn modules_of_every_target_are_found() {
+    let bundle = check(&Project::new(include_str!("cases/modules.txt")));
+    assert!(bundle.contains(r#""unix""#) && bundle.contains(r#""windows""#));
+}
 
 #[test]
 fn other_targets_keep_what_they_need() {
