@@ -45,25 +45,29 @@ pub fn run(modules: &[(String, Source)]) -> Result<Source> {
         } else {
             end
         };
-        let source = hoist_attributes(source, &library, &mut edits);
-        let module = layout::nest(&format!("mod {name}"), &source, "")?;
+
+        let module = layout::nest(&format!("mod {name}"), source, "")?;
         edits.splice(at..at, module.between("\n\n", "\n\n"));
     }
-    Ok(program.edited(edits))
+    hoist_recursion_limit(&program.edited(edits))
 }
 
-/// Moves the attributes that work only on a whole crate to the top of the bundle.
-fn hoist_attributes(library: &Source, t: &Tokens, bundle: &mut Edits) -> Source {
-    let mut edits = Edits::default();
-    for open in outline::attributes(t, 0) {
-        if matches!(
-            &t[open + 1],
-            "recursion_limit" | "type_length_limit" | "feature"
-        ) {
-            let bytes = t.bytes(open - 2, t.partner(open));
-            bundle.insert(0, format!("{}\n", &t.text[bytes.clone()]));
-            edits.remove(t.text, bytes);
-        }
+/// Only the root can set a recursion limit, so it gets the highest of them all.
+fn hoist_recursion_limit(bundle: &Source) -> Result<Source> {
+    let t = Tokens::new(bundle)?;
+    let (mut edits, mut highest) = (Edits::default(), None);
+    for i in t
+        .all()
+        .filter(|&i| t.back(i, 3) == "#" && &t[i] == "recursion_limit")
+    {
+        highest = highest.max(
+            t.string(i + 2)
+                .and_then(|limit| limit.parse::<usize>().ok()),
+        );
+        edits.remove(t.text, t.bytes(i - 3, t.partner(i - 1)));
     }
-    library.edited(edits)
+    if let Some(limit) = highest {
+        edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));
+    }
+    Ok(bundle.edited(edits))
 }

@@ -67,6 +67,7 @@ pub fn resolve<'a>(
         cargo.current_dir(package.manifest_path.with_file_name(""));
         cargo.args(arguments).arg("--quiet");
         cargo.args(["--manifest-path", package.manifest_path.as_str()]);
+        cargo.args(["--target-dir", workspace.target_directory.as_str()]);
         cargo.args(["--package", &package.id.repr]);
         cargo.args([&format!("--{}", target.kind[0]), &target.name]);
         cargo.args(["--features", &target.required_features.join(",")]);

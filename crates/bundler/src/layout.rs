@@ -7,19 +7,30 @@
 use crate::source::{Edits, Source};
 use crate::tokens::Tokens;
 use anyhow::Result;
+use std::ops::Range;
 
 /// Puts `source` between `head {` and `}`, one level deeper than `margin`.
 pub fn nest(head: &str, source: &Source, margin: &str) -> Result<Source> {
     let source = source.between("\n", "");
     let tokens = Tokens::new(&source)?;
     let mut edits = Edits::default();
-    for gap in (0..=tokens.len()).map(|i| tokens.gap(i)) {
-        for (at, _) in source.text[gap.clone()].match_indices('\n') {
-            edits.insert(gap.start + at + 1, format!("{margin}\t"));
-        }
-    }
+    indent(
+        &tokens,
+        0..tokens.len() + 1,
+        &format!("{margin}\t"),
+        &mut edits,
+    );
     let nested = source.edited(edits);
     Ok(nested.between(&format!("{head} {{"), &format!("\n{margin}}}")))
+}
+
+/// Adds a margin to the lines that start in the gaps before some tokens.
+pub fn indent(t: &Tokens, tokens: Range<usize>, margin: &str, edits: &mut Edits) {
+    for gap in tokens.map(|i| t.gap(i)) {
+        for (at, _) in t.text[gap.clone()].match_indices('\n') {
+            edits.insert(gap.start + at + 1, margin);
+        }
+    }
 }
 
 /// Turns leading spaces into tabs, and closes the holes that removals left.

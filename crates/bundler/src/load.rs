@@ -2,14 +2,14 @@
 //!
 //! The file of a module depends on two folders: that of the current file, for a
 //! `#[path]` at its top level, and the one its submodules live in, for all else.
-//! Both are followed here as rustc follows them. A file that cannot be read is
-//! only a doubt, since the `cfg` around it may yet turn out false.
+//! Both are followed here as rustc follows them. A module without a readable
+//! file is left as it is: Cargo built the crate, so some `cfg` must turn it off.
 
 use crate::doubts::Doubts;
 use crate::edition::Fixes;
 use crate::graph::Crate;
 use crate::layout;
-use crate::passes::builtins::constant;
+use crate::passes::builtins::{constant, path_start};
 use crate::predicate::{self, Predicate};
 use crate::source::{indentation, Edits, Source};
 use crate::tokens::{Kind, Tokens};
@@ -58,16 +58,13 @@ impl Loader<'_> {
         };
         let (t, mut edits) = (&file.tokens, Edits::default());
         for i in t.all() {
-            let outcome = match &t[i] {
-                "mod" if t.is(i + 1, Kind::Word) && &t[i + 2] == ";" && !t.in_matcher(i) => {
-                    self.module(&file, i, &mut edits)
+            if &t[i] == "mod" && t.is(i + 1, Kind::Word) && &t[i + 2] == ";" && !t.in_matcher(i) {
+                self.module(&file, i, &mut edits)?;
+            } else if &t[i] == "include" && t.call(i).is_some() {
+                if let Err(error) = self.include(&file, i, &mut edits) {
+                    self.doubts
+                        .add(source.origin(t.start(i)), format!("{error:#}"));
                 }
-                "include" if t.call(i).is_some() => self.include(&file, i, &mut edits),
-                _ => Ok(()),
-            };
-            if let Err(error) = outcome {
-                let origin = source.origin(t.start(i));
-                self.doubts.add(origin, format!("{error:#}"));
             }
         }
         Ok(source.edited(edits))
@@ -117,10 +114,9 @@ impl Loader<'_> {
             let flat = children.join(format!("{}.rs", t.name(i + 1)));
             let nested = children.join(t.name(i + 1)).join("mod.rs");
             let body = match path {
-                Some(path) => self.file(&base.join(path), true, &file.trail)?,
-                None if nested.exists() => self.file(&nested, true, &file.trail)?,
-                None if choices.len() > 1 && !flat.exists() => continue,
-                None => self.file(&flat, false, &file.trail)?,
+                Some(path) => self.file(&base.join(path), true, &file.trail),
+                None if nested.exists() => self.file(&nested, true, &file.trail),
+                None => self.file(&flat, false, &file.trail),
             };
             let mut head = t.spelling(start..i + 2).to_owned();
             if choices.len() > 1 {
@@ -128,13 +124,17 @@ impl Loader<'_> {
                 head = format!("#[cfg(all({condition}, not(any({earlier}))))]\n{margin}{head}");
                 taken.push(condition.to_string());
             }
-            modules.push(layout::nest(&head, &body, margin)?);
+            if let Ok(body) = body {
+                modules.push(layout::nest(&head, &body, margin)?);
+            }
         }
         let joined = modules.into_iter().reduce(|mut all, next| {
             all.append(&next.between(&format!("\n{margin}"), ""));
             all
         });
-        edits.splice(t.bytes(start, i + 2), joined.context("no file")?);
+        if let Some(joined) = joined {
+            edits.splice(t.bytes(start, i + 2), joined);
+        }
         Ok(())
     }
 
@@ -179,7 +179,7 @@ impl Loader<'_> {
             "`include!` in a macro reads from the folder of each call"
         );
         let body = self.file(&file.folder.join(name), true, &file.trail)?;
-        let (start, close) = (crate::passes::builtins::path_start(t, i), t.partner(i + 2));
+        let (start, close) = (path_start(t, i), t.partner(i + 2));
         if syn::parse_file(&body.text).is_err() {
             edits.splice(t.bytes(start, close), body.between("(", "\n)"));
             return Ok(());

@@ -36,7 +36,6 @@ pub struct Tokens<'a> {
 
 /// Leaves out the keywords that are part of a path or are values.
 #[rustfmt::skip]
-
 pub fn is_keyword(word: &str) -> bool {
     matches!(word,
         "as" | "async" | "await" | "box" | "break" | "const" | "continue" | "dyn" | "else" | "enum"

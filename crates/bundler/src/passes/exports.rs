@@ -22,6 +22,7 @@ use crate::macros::{export_attribute, WRAPPER};
 use crate::scopes::imports;
 use crate::source::{indentation, Edits};
 use crate::tokens::Tokens;
+use crate::{layout, outline};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -84,7 +85,7 @@ fn is_bare_call(t: &Tokens, i: usize) -> bool {
 /// Wraps the definition that runs from token `definition` to byte `end`.
 fn wrap(t: &Tokens, definition: usize, mut end: usize, edits: &mut Edits) {
     let conditions = |keyword: usize| -> String {
-        let inner = crate::outline::attributes(t, keyword + 3).filter(|&a| t.back(a, 1) == "!");
+        let inner = outline::attributes(t, keyword + 3).filter(|&a| t.back(a, 1) == "!");
         let attributes = t.item(keyword).1.into_iter().chain(inner);
         let attributes = attributes.filter(|&open| &t[open + 1] == "cfg");
         attributes
@@ -97,16 +98,18 @@ fn wrap(t: &Tokens, definition: usize, mut end: usize, edits: &mut Edits) {
     );
     let mut cfg = conditions(definition);
     let margin = indentation(t.text, t.start(definition));
+    let (start, _) = t.item(definition);
     edits.insert(
-        t.start(t.item(definition).0),
-        format!("{cfg}#[macro_use]\n{margin}pub(crate) mod {module} {{\n{margin}"),
+        t.start(start),
+        format!("{cfg}#[macro_use]\n{margin}pub(crate) mod {module} {{\n{margin}\t"),
     );
+    layout::indent(t, start + 1..t.at(end), "\t", edits);
     let mut import = name.to_owned();
     if is_attribute(name) {
         edits.insert(t.end(definition + 2), "_");
         import = format!("{name}_ as {name}");
     }
-    edits.insert(end, format!("\n{margin}pub use {import};\n{margin}}}"));
+    edits.insert(end, format!("\n{margin}\tpub use {import};\n{margin}}}"));
 
     let mut path = module.clone();
     for open in t.modules_around(definition) {

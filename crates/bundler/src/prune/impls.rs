@@ -85,6 +85,28 @@ impl Survey<'_> {
         !makes_used && self.has_no_effect(n, &code)
     }
 
+    /// Whether cutting a type might hand its `impl`s to another of the same name,
+    /// from a glob or an outer block, where it should leave them orphans.
+    pub fn hides_namesake(&self, n: usize) -> bool {
+        let (tree, nodes) = (self.tree, &self.tree.nodes);
+        let is_type = |m: usize| matches!(nodes[m].role, Role::Type | Role::Trait | Role::Alias);
+        let Some(name) = tree.name(n).filter(|_| is_type(n)) else {
+            return false;
+        };
+        let module = |m| tree.ancestors(m).find(|&up| nodes[up].role == Role::Module);
+        let has_fallback = |user: usize| {
+            let mut globs = tree.definitions("*").filter(|&glob| !self.gone[glob]);
+            module(n) != nodes[n].parent || globs.any(|glob| module(glob) == module(user))
+        };
+        let mut users = self.spellers(n).filter_map(|i| tree.owners[i]);
+        let is_impl = |m: usize| matches!(nodes[m].role, Role::Impl | Role::TraitImpl | Role::Call);
+        let mut namesakes = tree
+            .definitions(name)
+            .filter(|&m| m != n && is_type(m) && !self.gone[m]);
+        (namesakes.next().is_some() || tree.made_types.contains_key(name))
+            && users.any(|user| is_impl(user) && has_fallback(user))
+    }
+
     /// The tokens of a node and of every macro that it may call.
     fn code(&self, n: usize) -> BTreeSet<usize> {
         let ranges = self.tree.with_macros(self.tree.nodes[n].tokens.clone());

@@ -84,7 +84,7 @@ fn sweep(tree: &Tree, cut: &mut Nodes, kept: &Nodes) {
         let survey = Survey::new(tree, cut, kept);
         let unused = survey
             .alive()
-            .filter(|&n| survey.may_cut(n) && survey.is_unused(n));
+            .filter(|&n| survey.is_unused(n) && survey.may_cut(n));
         let unused: Vec<_> = unused.collect();
         if unused.is_empty() {
             return;

@@ -6,7 +6,7 @@
 //! module spells the module's name, nothing outside it reaches its items.
 
 use super::tree::Tree;
-use super::Nodes;
+use super::{impls, Nodes};
 use crate::outline::Role;
 use crate::tokens::Tokens;
 use std::ops::Range;
@@ -61,6 +61,7 @@ impl<'a> Survey<'a> {
         !is_main
             && !attributes.any(|i| is_entry_point(t, i))
             && self.kept.range(n..node.descendants.end).next().is_none()
+            && !self.hides_namesake(n)
     }
 
     /// Whether rustc must be told that a node is used.
@@ -95,6 +96,7 @@ impl<'a> Survey<'a> {
             (Role::Call, _) => self.makes_nothing_used(n),
             (_, None | Some("_")) => false,
             (Role::Import, _) => is_unnamed() && !self.works_unnamed(n),
+            (Role::Type, name) => self.users(n).all(|i| self.subject_around(i) == name),
             (Role::Trait, _) => is_unnamed() && self.children(n).all(|m| self.is_unused(m)),
             _ => !self.implements(n) && is_unnamed(),
         }
@@ -179,19 +181,35 @@ impl<'a> Survey<'a> {
         bound.map_or(t.all(), |m| tree.nodes[m].tokens.clone())
     }
 
+    /// The type that an `impl` is for, if that is a plain name.
+    fn subject(&self, n: usize) -> Option<&str> {
+        let (node, t) = (&self.tree.nodes[n], self.tree.tokens);
+        let keyword = node.tokens.clone().find(|&i| &t[i] == "impl")?;
+        let (_, header) = impls::header(t, keyword);
+        let name = header
+            .clone()
+            .find(|&i| t.back(i, 1) == "for")
+            .unwrap_or(header.start);
+        (&t[name + 1] != "::").then(|| t.name(name))
+    }
+
+    fn subject_around(&self, token: usize) -> Option<&str> {
+        let owner = self.tree.owners[token]?;
+        let mut around = [owner].into_iter().chain(self.tree.ancestors(owner));
+        around
+            .find(|&n| matches!(self.tree.nodes[n].role, Role::Impl | Role::TraitImpl))
+            .and_then(|n| self.subject(n))
+    }
+
     /// The trait or type of a member, if it is defined beside it.
     fn home(&self, member: usize) -> Option<usize> {
-        let (tree, t) = (self.tree, self.tree.tokens);
+        let tree = self.tree;
         let holder = tree.nodes[member].parent?;
         if tree.nodes[holder].role == Role::Trait {
             return Some(holder);
         }
-        let keyword = tree.nodes[holder]
-            .tokens
-            .clone()
-            .find(|&i| &t[i] == "impl")?;
-        let name = super::impls::header(t, keyword).1.start;
-        tree.definitions(t.name(name)).find(|&m| {
+        let name = self.subject(holder)?;
+        tree.definitions(name).find(|&m| {
             tree.nodes[m].role == Role::Type && tree.nodes[m].parent == tree.nodes[holder].parent
         })
     }
