@@ -28,8 +28,14 @@ pub struct Crate<'a> {
     pub deps: BTreeMap<String, usize>,
     /// What `cargo check` made of it.
     pub built: Option<PathBuf>,
-    /// Why it cannot be inlined, as in "crate `x` …".
-    pub obstacle: Option<&'static str>,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why a crate cannot be inlined.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Obstacle {
+    ProceduralMacro,
+    NativeLibrary,
 }
 
 impl Crate<'_> {
@@ -180,9 +186,9 @@ impl<'a> Graph<'a> {
             env.extend(info.lines().filter_map(env_dep));
         }
         let obstacle = if target.is_proc_macro() {
-            Some("is a procedural macro")
+            Some(Obstacle::ProceduralMacro)
         } else if script.is_some_and(|script| !script.linked_libs.is_empty()) {
-            Some("links a native library")
+            Some(Obstacle::NativeLibrary)
         } else {
             None
         };

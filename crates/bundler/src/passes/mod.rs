@@ -12,6 +12,7 @@ mod comments;
 mod disabled;
 mod exports;
 pub mod paths;
+mod procedural;
 
 use crate::doubts::Doubts;
 use crate::graph::{sees, Crate};
@@ -24,12 +25,13 @@ use std::path::Path;
 
 type Pass = fn(&Unit, &mut Edits) -> Result<()>;
 
-const PASSES: [Pass; 8] = [
+const PASSES: [Pass; 9] = [
     cfg::run,
     disabled::run,
     comments::run,
     attributes::run,
     builtins::run,
+    procedural::run,
     anchors::run,
     exports::run,
     paths::run,

@@ -1,18 +1,19 @@
 //! Re-roots paths and visibilities, now that each crate is a module.
 //!
-//! | In library `lib`   | becomes                |
-//! |--------------------|------------------------|
-//! | `crate::a`         | `crate::lib::a`        |
-//! | `$crate::a`        | `$crate::lib::a`       |
+//! | In library `lib`     | becomes              |
+//! |----------------------|----------------------|
+//! | `crate::a`           | `crate::lib::a`      |
+//! | `$crate::a`          | `$crate::lib::a`     |
 //! | `dep::a`, `::dep::a` | `crate::dep::a`      |
-//! | `extern crate dep` | `use crate::dep`       |
-//! | `pub(crate)`       | `pub(in crate::lib)`   |
-//! | `pub use`          | `pub(crate) use`       |
+//! | `extern crate dep`   | `use crate::dep`     |
+//! | `pub(crate)`         | `pub(in crate::lib)` |
+//! | `pub use`            | `pub(crate) use`     |
 //!
 //! Narrowing `pub(crate)` matters: were it left to mean the whole bundle, a
 //! library's private method could take over a call meant for a trait's.
 
 use super::{Program, Unit};
+use crate::graph::Obstacle;
 use crate::scopes::{imports, Import};
 use crate::source::Edits;
 use crate::tokens::{is_keyword, Kind, Tokens};
@@ -95,11 +96,13 @@ impl Paths<'_> {
     /// The path of a dependency that token `i` names.
     fn link(&self, i: usize, dep: usize) -> Result<String> {
         let krate = &self.unit.program.crates[dep];
-        if let Some(obstacle) = krate.obstacle {
-            let (origin, name) = (self.unit.origin(i), &krate.package.name);
-            bail!("{origin}: crate `{name}` {obstacle}, which one source file cannot hold");
-        }
-        Ok(self.root_of(dep))
+        let obstacle = match krate.obstacle {
+            None => return Ok(self.root_of(dep)),
+            Some(Obstacle::ProceduralMacro) => "is a procedural macro",
+            Some(Obstacle::NativeLibrary) => "links a native library",
+        };
+        let (origin, name) = (self.unit.origin(i), &krate.package.name);
+        bail!("{origin}: crate `{name}` {obstacle}, which one source file cannot hold")
     }
 
     fn rewrite(&mut self, first: usize, last: usize, text: String) {

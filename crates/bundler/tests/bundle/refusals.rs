@@ -19,15 +19,21 @@ fn calling(line: &str) -> Project {
 }
 
 #[test]
-fn a_procedural_macro() {
-    let library = "use proc_macro::TokenStream;
-        #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }";
-    with_library(
-        "lib.proc-macro = true",
-        library,
-        "\n#[lib::same] fn main() {}",
-    )
-    .refuses(&[], &["src/main.rs:2", "`lib` is a procedural macro"]);
+fn a_procedural_macro_but_only_if_it_is_called() {
+    let project = with_library(
+        "dependencies.derive.path = '../derive'",
+        "\npub use derive::*; pub const ONE: u8 = 1;",
+        "use lib::Debug; #[derive(Debug)] struct S; fn main() {}",
+    );
+    project.write(
+        "derive/Cargo.toml",
+        "package = { name = 'derive', edition = '2021' }\nlib.proc-macro = true",
+    );
+    project.write("derive/src/lib.rs", "use proc_macro::TokenStream;
+        #[proc_macro_derive(Debug)] pub fn debug(_: TokenStream) -> TokenStream { TokenStream::new() }");
+    project.refuses(&[], &["lib/src/lib.rs:2", "`derive` is a procedural macro"]);
+    project.write("src/main.rs", r#"fn main() { println!("{}", lib::ONE) }"#);
+    project.faithful_bundle(&[]);
 }
 
 #[test]
