@@ -56,15 +56,12 @@ pub fn run(modules: &[(String, Source)]) -> Result<Source> {
 fn hoist_recursion_limit(bundle: &Source) -> Result<Source> {
     let t = Tokens::new(bundle)?;
     let (mut edits, mut highest) = (Edits::default(), None);
-    for i in t
-        .all()
-        .filter(|&i| t.back(i, 3) == "#" && &t[i] == "recursion_limit")
-    {
+    for i in t.find(&["#", "!", "[", "recursion_limit", "="]) {
         highest = highest.max(
-            t.string(i + 2)
+            t.string(i + 5)
                 .and_then(|limit| limit.parse::<usize>().ok()),
         );
-        edits.remove(t.text, t.bytes(i - 3, t.partner(i - 1)));
+        edits.remove(t.text, t.bytes(i, t.partner(i + 2)));
     }
     if let Some(limit) = highest {
         edits.insert(0, format!("#![recursion_limit = \"{limit}\"]\n"));

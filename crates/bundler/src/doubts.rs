@@ -8,25 +8,41 @@ use crate::source::{Origin, Source};
 use anyhow::{bail, Result};
 use std::cell::RefCell;
 
+struct Doubt {
+    origin: Origin,
+    reason: String,
+    /// Text that the bundle must hold for the doubt to stand.
+    given: &'static str,
+}
+
 #[derive(Default)]
-pub struct Doubts(RefCell<Vec<(Origin, String)>>);
+pub struct Doubts(RefCell<Vec<Doubt>>);
 
 impl Doubts {
     pub fn add(&self, origin: &Origin, reason: impl Into<String>) {
-        self.0.borrow_mut().push((origin.clone(), reason.into()));
+        self.add_given("", origin, reason.into());
+    }
+
+    pub fn add_given(&self, given: &'static str, origin: &Origin, reason: String) {
+        let origin = origin.clone();
+        self.0.borrow_mut().push(Doubt {
+            origin,
+            reason,
+            given,
+        });
     }
 
     pub fn check(&self, bundle: &Source) -> Result<()> {
-        self.refuse(|origin| bundle.holds(origin))
+        self.refuse(|doubt| bundle.holds(&doubt.origin) && bundle.text.contains(doubt.given))
     }
 
     pub fn check_line(&self, line: &Origin) -> Result<()> {
-        self.refuse(|origin| origin == line)
+        self.refuse(|doubt| doubt.origin == *line)
     }
 
-    fn refuse(&self, matters: impl Fn(&Origin) -> bool) -> Result<()> {
-        match self.0.borrow().iter().find(|doubt| matters(&doubt.0)) {
-            Some((origin, reason)) => bail!("{origin}: {reason}"),
+    fn refuse(&self, stands: impl FnMut(&&Doubt) -> bool) -> Result<()> {
+        match self.0.borrow().iter().find(stands) {
+            Some(Doubt { origin, reason, .. }) => bail!("{origin}: {reason}"),
             None => Ok(()),
         }
     }

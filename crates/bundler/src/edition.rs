@@ -11,7 +11,7 @@ use crate::graph::Crate;
 use crate::rustc::{self, Rustc};
 use crate::source::{Origin, Source};
 use anyhow::{bail, Result};
-use cargo_metadata::diagnostic::{Applicability, Diagnostic};
+use cargo_metadata::diagnostic::{Applicability::MachineApplicable, Diagnostic, DiagnosticSpan};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
@@ -36,104 +36,111 @@ const NOT_FIXED: [&str; 2] = [
 /// For each file, the byte ranges to replace and their new text.
 pub type Fixes = BTreeMap<PathBuf, BTreeSet<(usize, usize, String)>>;
 
-pub fn upgrade(
-    crates: &[Crate],
-    krate: usize,
-    edition: u16,
-    rustc: &Rustc,
-    doubts: &Doubts,
-) -> Result<Fixes> {
-    let mut fixes = Fixes::new();
-    for lint in migration_lints(crates, &crates[krate], edition, rustc)? {
-        let suggested = lint.children.iter().flat_map(|help| &help.spans);
-        let sure = suggested
-            .filter(|span| span.suggestion_applicability == Some(Applicability::MachineApplicable));
-        let mut fixed = false;
-        for span in sure {
-            if let (Ok(file), Some(text)) = (
-                fs::canonicalize(&span.file_name),
-                span.suggested_replacement.clone(),
-            ) {
+/// The bundle's edition, and the means to bring crates to it.
+pub struct Migration<'a> {
+    pub crates: &'a [Crate<'a>],
+    pub edition: u16,
+    pub rustc: &'a Rustc,
+    pub doubts: &'a Doubts,
+}
+
+impl Migration<'_> {
+    /// The fixes for a crate of an older edition.
+    pub fn upgrade(&self, krate: usize) -> Result<Fixes> {
+        let mut fixes = Fixes::new();
+        for lint in self.lints(&self.crates[krate])? {
+            let mut sure: Vec<_> = lint.children.iter().flat_map(|help| &help.spans).collect();
+            sure.retain(|span| span.suggestion_applicability == Some(MachineApplicable));
+            for span in &sure {
+                let text = span.suggested_replacement.clone().unwrap_or_default();
                 let fix = (span.byte_start as usize, span.byte_end as usize, text);
-                fixes.entry(file).or_default().insert(fix);
-                fixed = true;
+                fixes.entry(file_of(span)).or_default().insert(fix);
+            }
+            if sure.is_empty() && silent_since(&lint).is_some() {
+                for span in lint.spans.iter().filter(|span| span.is_primary) {
+                    let (file, line) = (file_of(span).into(), span.line_start);
+                    self.doubt(&lint, &Origin { krate, file, line });
+                }
             }
         }
-        if !fixed && SILENT_CHANGES.iter().any(|c| c.1 == rustc::code(&lint)) {
-            for span in lint.spans.iter().filter(|span| span.is_primary) {
-                let (file, line) = (fs::canonicalize(&span.file_name)?.into(), span.line_start);
-                let reason = differs(&lint, &crates[krate], edition);
-                doubts.add(&Origin { krate, file, line }, reason);
+        Ok(fixes)
+    }
+
+    /// Doubts the code from a newer edition that the bundle's reads differently.
+    pub fn check_downgrade(&self, bundle: &Source) -> Result<()> {
+        if self
+            .crates
+            .iter()
+            .all(|krate| krate.edition <= self.edition)
+        {
+            return Ok(());
+        }
+        let mut flags = vec!["--emit=metadata", "--cap-lints=allow"];
+        flags.extend(SILENT_CHANGES.iter().flat_map(|c| ["--force-warn", c.1]));
+        for lint in self.rustc.compile(&bundle.text, self.edition, &flags)? {
+            if let Some((since, origin)) = silent_since(&lint).zip(rustc::origin(&lint, bundle)) {
+                if self.edition < since && since <= self.crates[origin.krate].edition {
+                    self.doubt(&lint, origin);
+                }
             }
         }
+        Ok(())
     }
-    Ok(fixes)
-}
 
-fn migration_lints(
-    crates: &[Crate],
-    krate: &Crate,
-    edition: u16,
-    rustc: &Rustc,
-) -> Result<Vec<Diagnostic>> {
-    if krate.edition >= edition {
-        return Ok(Vec::new());
-    }
-    let folder = tempfile::tempdir()?;
-    let mut command = rustc.command();
-    command.arg(&krate.root).envs(&krate.env);
-    command.args(["--crate-name", &krate.name, "--crate-type=lib", "-O"]);
-    command.args(["--emit=metadata", "--cap-lints=allow", "--out-dir"]);
-    command.arg(folder.path());
-    command.arg(format!("--edition={}", krate.edition));
-    command.args(krate.cfg.iter().map(|option| format!("--cfg={option}")));
-    for (name, &dep) in &krate.deps {
-        let file = crates[dep].built.iter();
-        command.args(file.map(|file| format!("--extern={name}={}", file.display())));
-    }
-    let built = crates
-        .iter()
-        .filter_map(|krate| krate.built.as_ref()?.parent());
-    for folder in BTreeSet::from_iter(built) {
-        command.arg("-L").arg(folder);
-    }
-    for step in (krate.edition + 3..=edition).step_by(3) {
-        command.arg(format!("--force-warn=rust-{step}-compatibility"));
-    }
-    let mut lints = rustc::diagnose(&mut command)?;
-    if let Some(error) = lints.iter().find(|lint| rustc::is_error(lint)) {
-        let (name, message) = (&krate.name, &error.message);
-        bail!("cannot check crate `{name}` for edition {edition}: {message}");
-    }
-    lints.retain(|lint| !NOT_FIXED.contains(&rustc::code(lint)));
-    Ok(lints)
-}
-
-/// Refuses code from a newer edition that the bundle's would read differently.
-pub fn check_downgrade(
-    bundle: &Source,
-    crates: &[Crate],
-    edition: u16,
-    rustc: &Rustc,
-) -> Result<()> {
-    if crates.iter().all(|krate| krate.edition <= edition) {
-        return Ok(());
-    }
-    let mut flags = vec!["--emit=metadata", "--cap-lints=allow"];
-    flags.extend(SILENT_CHANGES.iter().flat_map(|c| ["--force-warn", c.1]));
-    for lint in rustc.compile(&bundle.text, edition, &flags)? {
-        let change = SILENT_CHANGES.iter().find(|c| c.1 == rustc::code(&lint));
-        if let (Some(&(since, _)), Some(origin)) = (change, rustc::origin(&lint, bundle)) {
-            let krate = &crates[origin.krate];
-            if edition < since && since <= krate.edition {
-                bail!("{origin}: {}", differs(&lint, krate, edition));
-            }
+    /// Checks a crate as Cargo did, but with the migration lints on.
+    fn lints(&self, krate: &Crate) -> Result<Vec<Diagnostic>> {
+        if krate.edition >= self.edition {
+            return Ok(Vec::new());
         }
+        let folder = tempfile::tempdir()?;
+        let mut command = self.rustc.command();
+        command.arg(&krate.root).envs(&krate.env);
+        command.args(["--crate-name", &krate.name, "--crate-type=lib", "-O"]);
+        command.args(["--emit=metadata", "--cap-lints=allow", "--out-dir"]);
+        command.arg(folder.path());
+        command.arg(format!("--edition={}", krate.edition));
+        command.args(krate.cfg.iter().map(|option| format!("--cfg={option}")));
+        for (name, &dep) in &krate.deps {
+            let file = self.crates[dep].built.iter();
+            command.args(file.map(|file| format!("--extern={name}={}", file.display())));
+        }
+        let built = self.crates.iter().flat_map(|krate| &krate.built);
+        for folder in BTreeSet::from_iter(built.filter_map(|file| file.parent())) {
+            command.arg("-L").arg(folder);
+        }
+        for step in (krate.edition + 3..=self.edition).step_by(3) {
+            command.arg(format!("--force-warn=rust-{step}-compatibility"));
+        }
+        let mut lints = rustc::diagnose(&mut command)?;
+        if let Some(error) = lints.iter().find(|lint| rustc::is_error(lint)) {
+            bail!("cannot migrate crate `{}`: {}", krate.name, error.message);
+        }
+        lints.retain(|lint| !NOT_FIXED.contains(&rustc::code(lint)));
+        Ok(lints)
     }
-    Ok(())
+
+    fn doubt(&self, lint: &Diagnostic, origin: &Origin) {
+        let (own, edition) = (self.crates[origin.krate].edition, self.edition);
+        let reason = format!(
+            "this is edition {own} code and may behave differently in {edition} ({}); \
+             try --edition {}",
+            lint.message,
+            own.max(2018)
+        );
+        // In generic code rustc can point to no destructor, and only fears one.
+        let is_a_fear = rustc::code(lint) == "tail_expr_drop_order"
+            && lint.children.iter().all(|note| note.spans.is_empty());
+        let given = if is_a_fear { "Drop" } else { "" };
+        self.doubts.add_given(given, origin, reason);
+    }
 }
 
-fn differs(lint: &Diagnostic, krate: &Crate, edition: u16) -> String {
-    let (own, message) = (krate.edition, &lint.message);
-    format!("this is edition {own} code and may behave differently in {edition} ({message}); try --edition {own}")
+/// The edition in which the code that a lint points to changes its meaning.
+fn silent_since(lint: &Diagnostic) -> Option<u16> {
+    let change = SILENT_CHANGES.iter().find(|c| c.1 == rustc::code(lint));
+    change.map(|&(edition, _)| edition)
+}
+
+fn file_of(span: &DiagnosticSpan) -> PathBuf {
+    fs::canonicalize(&span.file_name).unwrap_or_default()
 }

@@ -5,6 +5,7 @@
 //! of this one program: features and build-script `cfg`s from its messages,
 //! and the value of each `env!` from the dep-info files that rustc leaves.
 
+use crate::predicate::is_the_judges;
 use crate::rustc::stdout;
 use crate::workspace::Entry;
 use anyhow::{Context, Result};
@@ -110,7 +111,7 @@ pub fn resolve<'a>(
     let printed = stdout(cargo(&["rustc", "--profile=check"]).args(["--", "--print=cfg"]))?;
     let own = graph.crates[0].cfg.clone();
     let flags = printed.lines().filter(|option| !own.contains(*option));
-    let flags = flags.filter(|option| !crate::predicate::is_the_judges(option));
+    let flags = flags.filter(|option| !is_the_judges(option));
     for krate in &mut graph.crates {
         krate.cfg.extend(flags.clone().map(String::from));
     }

@@ -76,8 +76,9 @@ pub fn tidy_imports(source: &Source) -> Result<Source> {
     let t = Tokens::new(source)?;
     let mut edits = Edits::default();
     for open in t
-        .all()
-        .filter(|&i| &t[i] == "{" && t.back(i, 1) == "::" && !t.in_macro(i))
+        .find(&["::", "{"])
+        .map(|i| i + 1)
+        .filter(|&i| !t.in_macro(i))
     {
         let (close, branches) = (t.partner(open), t.arguments(open));
         let Some(last) = branches.last() else {

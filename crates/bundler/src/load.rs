@@ -6,7 +6,7 @@
 //! file is left as it is: Cargo built the crate, so some `cfg` must turn it off.
 
 use crate::doubts::Doubts;
-use crate::edition::Fixes;
+use crate::edition::{Fixes, Migration};
 use crate::graph::Crate;
 use crate::layout;
 use crate::passes::builtins::{constant, path_start};
@@ -14,14 +14,39 @@ use crate::predicate::{self, Predicate};
 use crate::source::{indentation, Edits, Source};
 use crate::tokens::{Kind, Tokens};
 use anyhow::{ensure, Context, Result};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub struct Loader<'a> {
-    pub index: usize,
-    pub krate: &'a Crate<'a>,
-    pub fixes: Fixes,
-    pub doubts: &'a Doubts,
+/// The text of each crate. One that no loaded crate names is left empty.
+pub fn run(migration: &Migration) -> Result<Vec<Source>> {
+    let crates = migration.crates;
+    let empty = |index: usize| Source::new(index, &crates[index].root, String::new());
+    let mut sources: Vec<Source> = (0..crates.len()).map(empty).collect();
+    let (mut pending, mut seen) = (vec![0], BTreeSet::new());
+    while let Some(index) = pending.pop() {
+        let loader = Loader {
+            index,
+            krate: &crates[index],
+            fixes: migration.upgrade(index)?,
+            doubts: migration.doubts,
+        };
+        sources[index] = loader.file(&loader.krate.root, true, &[])?;
+        for (name, &dep) in &loader.krate.deps {
+            let is_named = sources.iter().any(|source| source.text.contains(name));
+            if is_named && crates[dep].obstacle.is_none() && seen.insert(dep) {
+                pending.push(dep);
+            }
+        }
+    }
+    Ok(sources)
+}
+
+struct Loader<'a> {
+    index: usize,
+    krate: &'a Crate<'a>,
+    fixes: Fixes,
+    doubts: &'a Doubts,
 }
 
 /// A file being read.
@@ -35,10 +60,6 @@ struct File<'a> {
 }
 
 impl Loader<'_> {
-    pub fn load(&self) -> Result<Source> {
-        self.file(&self.krate.root, true, &[])
-    }
-
     /// Submodules are beside a file that `owns` its folder, as `mod.rs` does.
     fn file(&self, path: &Path, owns: bool, trail: &[PathBuf]) -> Result<Source> {
         let unreadable = || format!("cannot read {}", path.display());

@@ -117,8 +117,8 @@ impl Macros {
 
 /// The `macro_rules` of each `macro_rules! name {…}`.
 pub fn definitions<'a>(t: &'a Tokens) -> impl Iterator<Item = usize> + 'a {
-    t.all()
-        .filter(|&i| &t[i] == "macro_rules" && &t[i + 1] == "!" && t.is(i + 2, Kind::Word))
+    t.find(&["macro_rules", "!"])
+        .filter(|&i| t.is(i + 2, Kind::Word))
 }
 
 /// The `[` of a definition's `#[macro_export]`.

@@ -96,7 +96,9 @@ fn run(options: Options) -> Result<()> {
     let judge = options.judge;
     if let Some(Judge { name, rustc, .. }) = judge.filter(|j| j.rustc < checker.version.minor) {
         let ours = &checker.version;
-        eprintln!("warning: {name} has rustc 1.{rustc}, older than the {ours} that checks the bundle; see --rustc");
+        eprintln!(
+            "warning: {name} has rustc 1.{rustc}, older than the checking {ours}; see --rustc"
+        );
     }
 
     let folder = options

@@ -1,13 +1,14 @@
 //! From a Cargo target to the text of its bundle.
 
 use crate::doubts::Doubts;
+use crate::edition::Migration;
 use crate::graph::{self, Crate};
-use crate::load::Loader;
+
 use crate::rustc::{self, Rustc};
 use crate::source::Source;
 use crate::tokens::Tokens;
 use crate::workspace::Entry;
-use crate::{assemble, edition, layout, licence, minify, passes, prune};
+use crate::{assemble, layout, licence, load, minify, passes, prune};
 use anyhow::Result;
 use cargo_metadata::Metadata;
 use std::collections::BTreeSet;
@@ -24,57 +25,44 @@ pub struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     pub fn run(&self, entry: &Entry) -> Result<String> {
-        let (root, doubts) = (self.workspace.workspace_root.as_ref(), &Doubts::default());
-        let crates = &graph::resolve(self.workspace, entry, &self.rustc.host)?;
-        let sources = self.load(crates, doubts)?;
-        let modules = passes::run(root, crates, sources, doubts)?;
-        let whole = assemble::run(&modules)?;
-        let pruned = prune::run(&whole, crates, self.edition, self.rustc, doubts)?;
-        doubts.check(&pruned)?;
-        warn_of_absent_crates(&pruned, crates)?;
-        let mut bundle = layout::tidy(&pruned)?;
-        edition::check_downgrade(&bundle, crates, self.edition, self.rustc)?;
-        bundle = self.allow_lints(&bundle)?;
-        // Other people's crates are there to be compiled, not read.
-        bundle = minify::run(&bundle, |krate| self.minify || crates[krate].is_foreign())?;
-        bundle = licence::run(&bundle, crates)?;
-        let (name, edition) = (&entry.target.name, self.edition);
-        bundle = bundle.between(
-            &format!("// {name}, bundled for Rust edition {edition}.\n"),
-            "",
-        );
+        let (workspace, rustc, edition) = (self.workspace, self.rustc, self.edition);
+        let crates = &graph::resolve(workspace, entry, &rustc.host)?;
+        let doubts = &Doubts::default();
+        let migration = Migration {
+            crates,
+            edition,
+            rustc,
+            doubts,
+        };
 
-        let diagnostics = self.checker.compile(&bundle.text, edition, &[])?;
+        let sources = load::run(&migration)?;
+        let modules = passes::run(workspace.workspace_root.as_ref(), crates, sources, doubts)?;
+        let bundle = assemble::run(&modules)?;
+        let bundle = prune::run(&bundle, crates, edition, rustc, doubts)?;
+
+        migration.check_downgrade(&bundle)?;
+        doubts.check(&bundle)?;
+        warn_of_absent_crates(&bundle, crates)?;
+
+        let bundle = layout::tidy(&bundle)?;
+        // Other people's crates are there to be compiled, not read.
+        let bundle = minify::run(&bundle, |krate| self.minify || crates[krate].is_foreign())?;
+        let bundle = licence::run(&bundle, crates)?;
+        let bundle = self.allow_lints(&bundle)?;
+        let title = format!(
+            "// {}, bundled for Rust edition {edition}.\n",
+            entry.target.name
+        );
+        self.verify(bundle.between(&title, ""))
+    }
+
+    /// Compiles and links the very text that will be submitted.
+    fn verify(&self, bundle: Source) -> Result<String> {
+        let diagnostics = self.checker.compile(&bundle.text, self.edition, &[])?;
         match diagnostics.iter().find(|found| rustc::is_error(found)) {
             Some(error) => Err(rustc::explain(error, &bundle)),
             None => Ok(bundle.text),
         }
-    }
-
-    /// The text of each crate. One that no loaded crate names is left empty.
-    fn load(&self, crates: &[Crate], doubts: &Doubts) -> Result<Vec<Source>> {
-        let empty =
-            |(index, krate): (usize, &Crate)| Source::new(index, &krate.root, String::new());
-        let mut sources: Vec<Source> = crates.iter().enumerate().map(empty).collect();
-        let (mut pending, mut seen) = (vec![0], BTreeSet::new());
-        while let Some(index) = pending.pop() {
-            let krate = &crates[index];
-            let fixes = edition::upgrade(crates, index, self.edition, self.rustc, doubts)?;
-            let loader = Loader {
-                index,
-                krate,
-                fixes,
-                doubts,
-            };
-            sources[index] = loader.load()?;
-            for (name, &dep) in &krate.deps {
-                let is_named = sources.iter().any(|source| source.text.contains(name));
-                if is_named && crates[dep].obstacle.is_none() && seen.insert(dep) {
-                    pending.push(dep);
-                }
-            }
-        }
-        Ok(sources)
     }
 
     /// Allows, by name, the lints that still fire: on a field that nothing reads,

@@ -74,7 +74,8 @@ impl Source {
         self.edited(edits)
     }
 
-    /// Applies all edits at once. One that starts inside another is dropped.
+    /// Applies all edits at once. One that starts inside another is dropped,
+    /// except that a removal still reaches its end.
     pub fn edited(&self, Edits(mut edits): Edits) -> Source {
         edits.sort_by_key(|(at, _)| (at.start, !at.is_empty(), Reverse(at.end)));
         let (text, marks) = Default::default();

@@ -116,6 +116,12 @@ impl<'a> Tokens<'a> {
         0..self.len()
     }
 
+    /// Where these tokens occur in a row.
+    pub fn find<'s>(&'s self, row: &'s [&str]) -> impl Iterator<Item = usize> + 's {
+        self.all()
+            .filter(move |&i| (i..).zip(row).all(|(j, text)| &self[j] == *text))
+    }
+
     pub fn is(&self, i: usize, kind: Kind) -> bool {
         self.list.get(i).is_some_and(|token| token.kind == kind)
     }
@@ -230,6 +236,12 @@ impl<'a> Tokens<'a> {
             };
         }
         (i, attributes)
+    }
+
+    /// The `[` of an item's attribute with this name.
+    pub fn attribute_of(&self, keyword: usize, name: &str) -> Option<usize> {
+        let (_, attributes) = self.item(keyword);
+        attributes.into_iter().find(|&open| &self[open + 1] == name)
     }
 
     /// If `i` is the name in `name!(…)`, the bracket that opens the arguments.

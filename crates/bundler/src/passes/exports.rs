@@ -37,10 +37,7 @@ fn is_attribute(name: &str) -> bool {
 
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
-    for definition in t
-        .all()
-        .filter(|&i| &t[i] == "macro_rules" && !t.in_matcher(i))
-    {
+    for definition in t.find(&["macro_rules", "!"]).filter(|&i| !t.in_matcher(i)) {
         let Some(export) = export_attribute(t, definition) else {
             continue;
         };
@@ -61,17 +58,12 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         }
     }
     let imported = imported_wholesale(unit);
-    let is_renamed = |name| {
-        unit.index > 0 && is_attribute(name) && unit.program.macros.exports(unit.index, name)
-    };
+    let is_exported = |name| unit.index > 0 && unit.program.macros.exports(unit.index, name);
+    let is_done = |i| t.definition_around(i).is_some_and(is_exported);
     for i in t.all().filter(|&i| is_bare_call(t, i)) {
         if let Some(krate) = imported.get(&t[i]) {
             edits.insert(t.start(i), format!("::{krate}::"));
-        } else if is_renamed(&t[i])
-            && !t
-                .definition_around(i)
-                .is_some_and(|name| unit.program.macros.exports(unit.index, name))
-        {
+        } else if is_attribute(&t[i]) && is_exported(&t[i]) && !is_done(i) {
             edits.insert(t.start(i), "crate::");
         }
     }
@@ -92,10 +84,8 @@ fn wrap(t: &Tokens, definition: usize, mut end: usize, edits: &mut Edits) {
             .map(|open| format!("#[{}] ", t.spelling(t.inside(open))))
             .collect()
     };
-    let (name, module) = (
-        &t[definition + 2],
-        format!("{WRAPPER}{}", t.name(definition + 2)),
-    );
+    let name = &t[definition + 2];
+    let module = format!("{WRAPPER}{}", t.name(definition + 2));
     let mut cfg = conditions(definition);
     let margin = indentation(t.text, t.start(definition));
     let (start, _) = t.item(definition);
@@ -148,15 +138,8 @@ fn qualify_helpers(unit: &Unit, rules: usize, export: usize, edits: &mut Edits) 
 fn imported_wholesale<'a>(unit: &Unit<'a>) -> BTreeMap<&'a str, &'a str> {
     let (t, macros) = (unit.tokens(), &unit.program.macros);
     let mut found = BTreeMap::new();
-    for i in t
-        .all()
-        .filter(|&i| &t[i] == "extern" && &t[i + 1] == "crate")
-    {
-        let attribute = t
-            .item(i)
-            .1
-            .into_iter()
-            .find(|&open| &t[open + 1] == "macro_use");
+    for i in t.find(&["extern", "crate"]) {
+        let attribute = t.attribute_of(i, "macro_use");
         let (Some(open), Some(&dep)) = (attribute, unit.krate.deps.get(t.name(i + 2))) else {
             continue;
         };

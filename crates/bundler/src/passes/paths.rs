@@ -61,8 +61,7 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         modules: module_names(unit.program),
         aliases: BTreeMap::new(),
     };
-    let is_extern_crate = |&i: &usize| &t[i] == "extern" && &t[i + 1] == "crate";
-    for i in t.all().filter(is_extern_crate) {
+    for i in t.find(&["extern", "crate"]) {
         paths.extern_crate(i)?;
     }
     let imports: Vec<Import> = t.all().flat_map(|i| imports(t, i)).collect();
@@ -124,7 +123,7 @@ impl Paths<'_> {
     fn extern_crate(&mut self, i: usize) -> Result<()> {
         let (t, index) = (self.t, self.unit.index);
         let (name, last) = (&t[i + 2], if &t[i + 3] == "as" { i + 4 } else { i + 2 });
-        let (alias, (start, attributes)) = (&t[last], t.item(i));
+        let (alias, (start, _)) = (&t[last], t.item(i));
         let in_root = t.parent(i).is_none();
         let path = match self.unit.krate.deps.get(t.name(i + 2)) {
             Some(&dep) => Some(self.link(i, dep)?),
@@ -135,10 +134,7 @@ impl Paths<'_> {
             return Ok(());
         }
         if index > 0 || path.is_some() {
-            for open in attributes
-                .into_iter()
-                .filter(|&open| &t[open + 1] == "macro_use")
-            {
+            if let Some(open) = t.attribute_of(i, "macro_use") {
                 self.edits
                     .remove(t.text, t.bytes(open - 1, t.partner(open)));
             }

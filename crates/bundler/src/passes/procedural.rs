@@ -23,7 +23,7 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         if offered.is_empty() || unit.program.tokens.iter().any(|t| uses_any(t, &offered)) {
             continue;
         }
-        for i in t.all().filter(|&i| &t[i] == "use" && t[i + 1] == *name) {
+        for i in t.find(&["use", name]) {
             if let Some(end) = t.siblings(i).find(|&j| &t[j] == ";") {
                 edits.remove(t.text, t.bytes(t.item(i).0, end));
             }

@@ -93,7 +93,7 @@ impl Survey<'_> {
         let Some(name) = tree.name(n).filter(|_| is_type(n)) else {
             return false;
         };
-        let module = |m| tree.ancestors(m).find(|&up| nodes[up].role == Role::Module);
+        let module = |m| tree.module_of(m);
         let has_fallback = |user: usize| {
             let mut globs = tree.definitions("*").filter(|&glob| !self.gone[glob]);
             module(n) != nodes[n].parent || globs.any(|glob| module(glob) == module(user))

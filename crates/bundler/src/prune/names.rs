@@ -67,11 +67,10 @@ impl<'a> Survey<'a> {
     /// Whether rustc must be told that a node is used.
     pub fn is_root(&self, n: usize) -> bool {
         use Role::{Alias, Member, Trait, Type, Value};
-        matches!(
-            self.tree.nodes[n].role,
-            Type | Trait | Alias | Value | Member
-        ) && !self.implements(n)
-            && (self.kept.contains(&n) || self.users(n).any(|i| self.tree.dormant[i]))
+        let tree = self.tree;
+        matches!(tree.nodes[n].role, Type | Trait | Alias | Value | Member)
+            && !tree.implements(n)
+            && (self.kept.contains(&n) || self.users(n).any(|i| tree.dormant[i]))
     }
 
     /// Whether dormant code may need a node.
@@ -91,14 +90,18 @@ impl<'a> Survey<'a> {
         let is_empty = || self.children(n).next().is_none();
         let is_unnamed = || self.users(n).next().is_none();
         match (node.role, tree.name(n)) {
-            (Role::Module, _) => is_empty() || self.sealed[n] && self.is_self_contained(n),
+            (Role::Module, _) if self.sealed[n] => self.is_self_contained(n),
+            (Role::Module, _) => is_empty() && !self.is_pinned(n),
             (Role::Impl | Role::Import, None) => is_empty(),
             (Role::Call, _) => self.makes_nothing_used(n),
             (_, None | Some("_")) => false,
             (Role::Import, _) => is_unnamed() && !self.works_unnamed(n),
-            (Role::Type, name) => self.users(n).all(|i| self.subject_around(i) == name),
+            (Role::Type, name) => {
+                let is_own = |i| self.subject_around(i) == name;
+                self.users(n).all(is_own) && !self.is_pinned(n)
+            }
             (Role::Trait, _) => is_unnamed() && self.children(n).all(|m| self.is_unused(m)),
-            _ => !self.implements(n) && is_unnamed(),
+            _ => !self.tree.implements(n) && is_unnamed(),
         }
     }
 
@@ -108,29 +111,26 @@ impl<'a> Survey<'a> {
         descendants.filter(move |&m| nodes[m].parent == Some(n) && !self.gone[m])
     }
 
-    fn implements(&self, n: usize) -> bool {
-        let nodes = &self.tree.nodes;
-        nodes[n].role == Role::Member
-            && nodes[n]
-                .parent
-                .is_some_and(|p| nodes[p].role == Role::TraitImpl)
-    }
-
     /// Whether an import may be a glob or a trait, which need not be spelled.
     fn works_unnamed(&self, n: usize) -> bool {
         let (tree, t) = (self.tree, self.tree.tokens);
         let Some(name) = tree.nodes[n].name else {
             return false;
         };
-        let original = if t.back(name, 1) == "as" {
-            t.back(name, 2)
-        } else {
-            &t[name]
-        };
-        let roles = tree.definitions(original).map(|m| tree.nodes[m].role);
-        let roles: Vec<Role> = roles.filter(|&role| role != Role::Import).collect();
-        let is_foreign = roles.is_empty() && original.starts_with(char::is_uppercase);
-        original == "*" || is_foreign || roles.contains(&Role::Trait)
+        let original = t.back(name, if tree.is_rename(n) { 2 } else { 0 });
+        let roles = || tree.definitions(original).map(|m| tree.nodes[m].role);
+        let is_std = self.statement(n).any(|i| matches!(&t[i], "std" | "core"));
+        let is_unknown = is_std || roles().all(|role| role == Role::Import);
+        original == "*"
+            || is_unknown && original.starts_with(char::is_uppercase)
+            || roles().any(|role| role == Role::Trait)
+    }
+
+    /// The tokens of the whole `use` that an import is part of.
+    fn statement(&self, n: usize) -> Range<usize> {
+        let (tree, nodes) = (self.tree, &self.tree.nodes);
+        let wholes = tree.ancestors(n).filter(|&m| nodes[m].role == Role::Import);
+        nodes[wholes.last().unwrap_or(n)].tokens.clone()
     }
 
     /// The tokens outside a node that spell its name, wherever they are.
@@ -160,23 +160,13 @@ impl<'a> Survey<'a> {
     /// The tokens from which a node can be reached.
     fn scope(&self, n: usize) -> Range<usize> {
         let (tree, t) = (self.tree, self.tree.tokens);
-        let (node, mut ancestors) = (&tree.nodes[n], tree.ancestors(n));
-        let bound = match node.role {
+        let seal = |m| tree.ancestors(m).find(|&up| self.sealed[up]);
+        let bound = match tree.nodes[n].role {
             Role::Macro => None,
             // Values travel, so a method is out of reach only if its type is.
-            Role::Member => self
-                .home(n)
-                .and_then(|home| tree.ancestors(home).find(|&m| self.sealed[m])),
-            Role::Import => {
-                let whole = tree
-                    .ancestors(n)
-                    .take_while(|&m| tree.nodes[m].role == Role::Import);
-                let mut words = tree.nodes[whole.last().unwrap_or(n)].tokens.clone();
-                let is_public = words.any(|i| &t[i] == "pub");
-                ancestors
-                    .find(|&m| tree.nodes[m].role == Role::Module && (!is_public || self.sealed[m]))
-            }
-            _ => ancestors.find(|&m| self.sealed[m]),
+            Role::Member => self.home(n).and_then(seal),
+            Role::Import if self.statement(n).all(|i| &t[i] != "pub") => tree.module_of(n),
+            _ => seal(n),
         };
         bound.map_or(t.all(), |m| tree.nodes[m].tokens.clone())
     }

@@ -10,6 +10,7 @@ use super::Nodes;
 use crate::outline::Role;
 use crate::rustc;
 use cargo_metadata::diagnostic::Diagnostic;
+use std::ops::Range;
 
 /// The imports, `impl`s and macro calls that only served what is gone.
 pub fn orphans(survey: &Survey, errors: &[Diagnostic]) -> Nodes {
@@ -25,7 +26,7 @@ pub fn orphans(survey: &Survey, errors: &[Diagnostic]) -> Nodes {
     orphans
 }
 
-fn orphan(survey: &Survey, error: &Diagnostic, place: std::ops::Range<usize>) -> Option<usize> {
+fn orphan(survey: &Survey, error: &Diagnostic, place: Range<usize>) -> Option<usize> {
     let (tree, t) = (survey.tree, survey.tree.tokens);
     let n = (*tree.owners.get(place.start)?)?;
     let was = |word: &str, role: &dyn Fn(Role) -> bool| {
@@ -65,10 +66,7 @@ pub fn needed(tree: &Tree, recent: &Nodes, errors: &[Diagnostic]) -> Nodes {
         |&n: &usize| recent.contains(&n) || tree.ancestors(n).any(|m| recent.contains(&m));
     let mut needed: Nodes = named.filter(was_cut).collect();
     // Imports and the members of `impl`s come back with what they stand for.
-    let is_original = |&n: &usize| {
-        let holder = tree.nodes[n].parent.map(|p| tree.nodes[p].role);
-        tree.nodes[n].role != Role::Import && holder != Some(Role::TraitImpl)
-    };
+    let is_original = |&n: &usize| tree.nodes[n].role != Role::Import && !tree.implements(n);
     if needed.iter().any(is_original) {
         needed.retain(is_original);
     }

@@ -2,6 +2,7 @@
 
 use super::{dormant, impls, Nodes};
 use crate::graph::{sees, Crate};
+use crate::layout;
 use crate::macros::is_wrapped;
 use crate::outline::{self, Node, Role};
 use crate::rustc::Rustc;
@@ -61,6 +62,15 @@ impl<'a> Tree<'a> {
             }
         }
         tree.dormant = dormant::find(&tree, rustc)?;
+        // No error would show that a dormant `impl` has a member which its trait lost.
+        for n in 0..tree.nodes.len() {
+            if let Some(i) = tree.nodes[n]
+                .name
+                .filter(|&i| tree.dormant[i] && tree.implements(n))
+            {
+                tree.mentions.entry(t.name(i)).or_default().push(i);
+            }
+        }
         tree.made_types = impls::made_types(&tree);
         Ok(tree)
     }
@@ -99,6 +109,17 @@ impl<'a> Tree<'a> {
 
     pub fn ancestors(&self, n: usize) -> impl Iterator<Item = usize> + '_ {
         successors(self.nodes[n].parent, |&n| self.nodes[n].parent)
+    }
+
+    pub fn module_of(&self, n: usize) -> Option<usize> {
+        self.ancestors(n)
+            .find(|&m| self.nodes[m].role == Role::Module)
+    }
+
+    /// Whether a node is a member of a trait's `impl`.
+    pub fn implements(&self, n: usize) -> bool {
+        let holder = self.nodes[n].parent.map(|m| self.nodes[m].role);
+        holder == Some(Role::TraitImpl)
     }
 
     pub fn tokens_of(&self, span: &DiagnosticSpan) -> Range<usize> {
@@ -150,7 +171,7 @@ impl<'a> Tree<'a> {
                 self.nodes[n].bytes_with_comments(self.tokens),
             );
         }
-        crate::layout::tidy_imports(&self.source.edited(edits))
+        layout::tidy_imports(&self.source.edited(edits))
     }
 }
 

@@ -130,6 +130,21 @@ fn a_drop_order_that_the_edition_would_change() {
 }
 
 #[test]
+fn in_generic_code_only_if_there_is_a_destructor() {
+    let generic =
+        "fn f<T: Default>() -> usize { let _local = T::default(); size_of_val(&T::default()) }
+        #[derive(Default)] struct S;
+        fn main() { println!(\"{}\", f::<S>()); }";
+    let project = Project::single("", generic);
+    project.faithful_bundle(&["--edition", "2024"]);
+    project.write(
+        "src/main.rs",
+        &format!("{generic} impl Drop for S {{ fn drop(&mut self) {{}} }}"),
+    );
+    project.refuses(&["--edition", "2024"], &["src/main.rs:1", "drop order"]);
+}
+
+#[test]
 fn code_that_does_not_compile() {
     calling("missing()").refuses(&[], &["lib/src/lib.rs:2", "missing"]);
     calling("u8::try_from(1u32)")
