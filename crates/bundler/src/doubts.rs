@@ -5,14 +5,15 @@
 //! is refused if the line is still in it at the end.
 
 use crate::source::{Origin, Source};
+use crate::tokens::Tokens;
 use anyhow::{bail, Result};
 use std::cell::RefCell;
 
 struct Doubt {
     origin: Origin,
     reason: String,
-    /// Text that the bundle must hold for the doubt to stand.
-    given: &'static str,
+    /// A row of tokens that the bundle must hold for the doubt to stand.
+    given: &'static [&'static str],
 }
 
 #[derive(Default)]
@@ -20,10 +21,10 @@ pub struct Doubts(RefCell<Vec<Doubt>>);
 
 impl Doubts {
     pub fn add(&self, origin: &Origin, reason: impl Into<String>) {
-        self.add_given("", origin, reason.into());
+        self.add_given(&[], origin, reason.into());
     }
 
-    pub fn add_given(&self, given: &'static str, origin: &Origin, reason: String) {
+    pub fn add_given(&self, given: &'static [&str], origin: &Origin, reason: String) {
         let origin = origin.clone();
         self.0.borrow_mut().push(Doubt {
             origin,
@@ -33,7 +34,8 @@ impl Doubts {
     }
 
     pub fn check(&self, bundle: &Source) -> Result<()> {
-        self.refuse(|doubt| bundle.holds(&doubt.origin) && bundle.text.contains(doubt.given))
+        let t = Tokens::new(bundle)?;
+        self.refuse(|doubt| bundle.holds(&doubt.origin) && t.find(doubt.given).next().is_some())
     }
 
     pub fn check_line(&self, line: &Origin) -> Result<()> {

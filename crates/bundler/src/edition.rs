@@ -130,7 +130,7 @@ impl Migration<'_> {
         // In generic code rustc can point to no destructor, and only fears one.
         let is_a_fear = rustc::code(lint) == "tail_expr_drop_order"
             && lint.children.iter().all(|note| note.spans.is_empty());
-        let given = if is_a_fear { "Drop" } else { "" };
+        let given: &[&str] = if is_a_fear { &["Drop", "for"] } else { &[] };
         self.doubts.add_given(given, origin, reason);
     }
 }
