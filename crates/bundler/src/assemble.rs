@@ -34,17 +34,11 @@ pub fn run(modules: &[(String, Source)]) -> Result<Source> {
     }
 
     let own_macros: Vec<&str> = definitions(&t).map(|i| &t[i + 2]).collect();
-    let top = nodes
-        .first()
-        .map_or(end, |node| node.bytes_with_comments(&t).start);
+    let top = nodes.first().map_or(end, |node| node.bytes_with_comments(&t).start);
     for (name, source) in &modules[1..] {
         let library = Tokens::new(source)?;
         let is_captured = |i| library.call(i).is_some() && own_macros.contains(&&library[i]);
-        let at = if library.all().any(is_captured) {
-            top
-        } else {
-            end
-        };
+        let at = if library.all().any(is_captured) { top } else { end };
 
         let module = layout::nest(&format!("mod {name}"), source, "")?;
         edits.splice(at..at, module.between("\n\n", "\n\n"));
@@ -57,10 +51,7 @@ fn hoist_recursion_limit(bundle: &Source) -> Result<Source> {
     let t = Tokens::new(bundle)?;
     let (mut edits, mut highest) = (Edits::default(), None);
     for i in t.find(&["#", "!", "[", "recursion_limit", "="]) {
-        highest = highest.max(
-            t.string(i + 5)
-                .and_then(|limit| limit.parse::<usize>().ok()),
-        );
+        highest = highest.max(t.string(i + 5).and_then(|limit| limit.parse::<usize>().ok()));
         edits.remove(t.text, t.bytes(i, t.partner(i + 2)));
     }
     if let Some(limit) = highest {

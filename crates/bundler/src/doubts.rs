@@ -26,11 +26,7 @@ impl Doubts {
 
     pub fn add_given(&self, given: &'static [&str], origin: &Origin, reason: String) {
         let origin = origin.clone();
-        self.0.borrow_mut().push(Doubt {
-            origin,
-            reason,
-            given,
-        });
+        self.0.borrow_mut().push(Doubt { origin, reason, given });
     }
 
     pub fn check(&self, bundle: &Source) -> Result<()> {

@@ -28,10 +28,7 @@ const SILENT_CHANGES: [(u16, &str); 7] = [
 ];
 
 /// The first is left to the `anchors` pass; the second is only a warning.
-const NOT_FIXED: [&str; 2] = [
-    "absolute_paths_not_starting_with_crate",
-    "unsafe_op_in_unsafe_fn",
-];
+const NOT_FIXED: [&str; 2] = ["absolute_paths_not_starting_with_crate", "unsafe_op_in_unsafe_fn"];
 
 /// For each file, the byte ranges to replace and their new text.
 pub type Fixes = BTreeMap<PathBuf, BTreeSet<(usize, usize, String)>>;
@@ -68,11 +65,7 @@ impl Migration<'_> {
 
     /// Doubts the code from a newer edition that the bundle's reads differently.
     pub fn check_downgrade(&self, bundle: &Source) -> Result<()> {
-        if self
-            .crates
-            .iter()
-            .all(|krate| krate.edition <= self.edition)
-        {
+        if self.crates.iter().all(|krate| krate.edition <= self.edition) {
             return Ok(());
         }
         let mut flags = vec!["--emit=metadata", "--cap-lints=allow"];
@@ -128,8 +121,11 @@ impl Migration<'_> {
             own.max(2018)
         );
         // In generic code rustc can point to no destructor, and only fears one.
-        let is_a_fear = rustc::code(lint) == "tail_expr_drop_order"
-            && lint.children.iter().all(|note| note.spans.is_empty());
+        let is_a_fear = matches!(rustc::code(lint), "if_let_rescope" | "tail_expr_drop_order")
+            && lint
+                .children
+                .iter()
+                .all(|note| !note.message.contains("destructor") || note.spans.is_empty());
         let given: &[&str] = if is_a_fear { &["Drop", "for"] } else { &[] };
         self.doubts.add_given(given, origin, reason);
     }

@@ -84,12 +84,8 @@ pub fn resolve<'a>(
     };
     let json = "--message-format=json-render-diagnostics";
     let messages = stdout(&mut cargo(&["check", "--release", json]))?;
-    let mut graph = Graph {
-        workspace,
-        artifacts: Vec::new(),
-        scripts: Vec::new(),
-        crates: Vec::new(),
-    };
+    let mut graph =
+        Graph { workspace, artifacts: Vec::new(), scripts: Vec::new(), crates: Vec::new() };
     let shipped = |path: &str| path.split(['/', '\\']).rev().take(6).any(|p| p == host);
     for message in Message::parse_stream(messages.as_bytes()) {
         match message? {
@@ -213,10 +209,7 @@ fn package_env(package: &Package, name: &str) -> BTreeMap<String, String> {
     let or_empty = |field: &Option<String>| field.clone().unwrap_or_default();
     let variables = [
         ("CRATE_NAME", name.to_owned()),
-        (
-            "MANIFEST_DIR",
-            package.manifest_path.with_file_name("").into(),
-        ),
+        ("MANIFEST_DIR", package.manifest_path.with_file_name("").into()),
         ("PKG_NAME", package.name.to_string()),
         ("PKG_VERSION", version.to_string()),
         ("PKG_VERSION_MAJOR", version.major.to_string()),

@@ -13,12 +13,7 @@ pub struct Judge {
 }
 
 const fn judge(name: &'static str, rustc: u64, editions: &'static [u16], limit: usize) -> Judge {
-    Judge {
-        name,
-        rustc,
-        editions,
-        limit,
-    }
+    Judge { name, rustc, editions, limit }
 }
 
 pub const JUDGES: &[Judge] = &[
@@ -34,9 +29,7 @@ impl Judge {
     /// The judge's edition that is nearest to a program's own.
     pub fn edition(&self, own: u16) -> u16 {
         let editions = self.editions.iter().copied();
-        editions
-            .min_by_key(|edition| edition.abs_diff(own))
-            .unwrap_or(own)
+        editions.min_by_key(|edition| edition.abs_diff(own)).unwrap_or(own)
     }
 }
 
@@ -46,9 +39,7 @@ pub fn verdict(size: usize, judge: Option<&Judge>) -> String {
         return format!("{size} bytes of the {limit} that {name} allows");
     }
     let exceeded = JUDGES.iter().filter(|judge| size > judge.limit);
-    let exceeded: Vec<_> = exceeded
-        .map(|j| format!("{} ({})", j.name, j.limit))
-        .collect();
+    let exceeded: Vec<_> = exceeded.map(|j| format!("{} ({})", j.name, j.limit)).collect();
     match JUDGES.iter().map(|judge| judge.limit).min() {
         Some(least) if exceeded.is_empty() => {
             format!("{size} bytes of the {least} that every judge allows")

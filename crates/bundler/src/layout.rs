@@ -14,12 +14,7 @@ pub fn nest(head: &str, source: &Source, margin: &str) -> Result<Source> {
     let source = source.between("\n", "");
     let tokens = Tokens::new(&source)?;
     let mut edits = Edits::default();
-    indent(
-        &tokens,
-        0..tokens.len() + 1,
-        &format!("{margin}\t"),
-        &mut edits,
-    );
+    indent(&tokens, 0..tokens.len() + 1, &format!("{margin}\t"), &mut edits);
     let nested = source.edited(edits);
     Ok(nested.between(&format!("{head} {{"), &format!("\n{margin}}}")))
 }
@@ -75,11 +70,7 @@ fn with_tabs(line: &str) -> String {
 pub fn tidy_imports(source: &Source) -> Result<Source> {
     let t = Tokens::new(source)?;
     let mut edits = Edits::default();
-    for open in t
-        .find(&["::", "{"])
-        .map(|i| i + 1)
-        .filter(|&i| !t.in_macro(i))
-    {
+    for open in t.find(&["::", "{"]).map(|i| i + 1).filter(|&i| !t.in_macro(i)) {
         let (close, branches) = (t.partner(open), t.arguments(open));
         let Some(last) = branches.last() else {
             continue;

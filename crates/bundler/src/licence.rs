@@ -36,10 +36,7 @@ pub fn run(bundle: &Source, crates: &[Crate]) -> Result<Source> {
             edits.insert(t.start(i), "\n");
         }
         for line in notice.lines() {
-            edits.insert(
-                t.start(i),
-                format!("// {line}").trim_end().to_owned() + "\n",
-            );
+            edits.insert(t.start(i), format!("// {line}").trim_end().to_owned() + "\n");
         }
     }
     Ok(bundle.edited(edits))
@@ -57,10 +54,7 @@ fn heading(package: &Package) -> String {
 fn texts(package: &Package) -> Result<Vec<String>> {
     let folder = package.manifest_path.with_file_name("");
     let mut files = Vec::from_iter(package.license_file());
-    for entry in folder
-        .read_dir_utf8()
-        .with_context(|| format!("cannot read {folder}"))?
-    {
+    for entry in folder.read_dir_utf8().with_context(|| format!("cannot read {folder}"))? {
         let path = entry?.into_path();
         let name = path.file_name().unwrap_or_default().to_uppercase();
         let stems = ["LICENSE", "LICENCE", "COPYING", "UNLICENSE", "NOTICE"];
@@ -70,14 +64,10 @@ fn texts(package: &Package) -> Result<Vec<String>> {
     }
     files.sort();
     files.dedup();
-    let is_choice = package
-        .license
-        .as_ref()
-        .is_some_and(|terms| !terms.contains(" AND "));
-    let mit = files.iter().find(|file| {
-        file.file_name()
-            .is_some_and(|name| name.to_uppercase().contains("MIT"))
-    });
+    let is_choice = package.license.as_ref().is_some_and(|terms| !terms.contains(" AND "));
+    let mit = files
+        .iter()
+        .find(|file| file.file_name().is_some_and(|name| name.to_uppercase().contains("MIT")));
     if let Some(mit) = mit.filter(|_| is_choice) {
         files = vec![mit.clone()];
     }

@@ -69,11 +69,7 @@ impl Loader<'_> {
         let folder = path.with_file_name("");
         let file = File {
             tokens: Tokens::new(&source)?,
-            children: if owns {
-                folder.clone()
-            } else {
-                path.with_extension("")
-            },
+            children: if owns { folder.clone() } else { path.with_extension("") },
             folder,
             trail: [trail, &[real]].concat(),
         };
@@ -83,8 +79,7 @@ impl Loader<'_> {
                 self.module(&file, i, &mut edits)?;
             } else if &t[i] == "include" && t.call(i).is_some() {
                 if let Err(error) = self.include(&file, i, &mut edits) {
-                    self.doubts
-                        .add(source.origin(t.start(i)), format!("{error:#}"));
+                    self.doubts.add(source.origin(t.start(i)), format!("{error:#}"));
                 }
             }
         }
@@ -167,11 +162,7 @@ impl Loader<'_> {
                 "cfg_attr" => (self.condition(t, open + 2), open + 2),
                 _ => (Predicate::Known(true), open),
             };
-            let Some(path) = t
-                .arguments(list)
-                .into_iter()
-                .find(|a| &t[a.start] == "path")
-            else {
+            let Some(path) = t.arguments(list).into_iter().find(|a| &t[a.start] == "path") else {
                 continue;
             };
             let choice = (condition, t.string(path.start + 2));
@@ -195,10 +186,7 @@ impl Loader<'_> {
         let name =
             constant(t, i + 3, self.krate).context("cannot tell which file this includes")?;
         let depends_on_caller = t.definition_around(i).is_some() && Path::new(&name).is_relative();
-        ensure!(
-            !depends_on_caller,
-            "`include!` in a macro reads from the folder of each call"
-        );
+        ensure!(!depends_on_caller, "`include!` in a macro reads from the folder of each call");
         let body = self.file(&file.folder.join(name), true, &file.trail)?;
         let (start, close) = (path_start(t, i), t.partner(i + 2));
         if syn::parse_file(&body.text).is_err() {

@@ -45,12 +45,8 @@ impl Macros {
             configuring: Names::new(),
         };
         for (krate, t) in crates.iter().enumerate() {
-            macros
-                .all
-                .extend(definitions(t).map(|i| describe(krate, t, i)));
-            let used = t
-                .all()
-                .filter(|&i| t.call(i).is_some() || &t[i + 1] == "as");
+            macros.all.extend(definitions(t).map(|i| describe(krate, t, i)));
+            let used = t.all().filter(|&i| t.call(i).is_some() || &t[i + 1] == "as");
             let exported = |name| macros.exports(krate, name);
             let used = used.filter(|&i| !t.definition_around(i).is_some_and(exported));
             let used = used.map(|i| t[i].to_owned()).collect();
@@ -87,12 +83,7 @@ impl Macros {
         let mut names = Names::new();
         loop {
             let reaches = |m: &&Macro| seed(m) || !m.words.is_disjoint(&names);
-            let grown: Names = self
-                .all
-                .iter()
-                .filter(reaches)
-                .map(|m| m.name.clone())
-                .collect();
+            let grown: Names = self.all.iter().filter(reaches).map(|m| m.name.clone()).collect();
             if grown.len() == names.len() {
                 return names;
             }
@@ -109,16 +100,13 @@ impl Macros {
     pub fn callers(&self, krate: usize, name: &str) -> Vec<usize> {
         let names = self.leading_to(krate, name);
         let crates = 0..self.calls.len();
-        crates
-            .filter(|&k| !self.calls[k].is_disjoint(&names))
-            .collect()
+        crates.filter(|&k| !self.calls[k].is_disjoint(&names)).collect()
     }
 }
 
 /// The `macro_rules` of each `macro_rules! name {…}`.
 pub fn definitions<'a>(t: &'a Tokens) -> impl Iterator<Item = usize> + 'a {
-    t.find(&["macro_rules", "!"])
-        .filter(|&i| t.is(i + 2, Kind::Word))
+    t.find(&["macro_rules", "!"]).filter(|&i| t.is(i + 2, Kind::Word))
 }
 
 /// The `[` of a definition's `#[macro_export]`.
@@ -144,9 +132,7 @@ pub fn in_diagnostic(t: &Tokens, i: usize) -> bool {
             "assert_eq" | "assert_ne" => 2,
             _ => return t.back(open, 1) == "expect" || &t[open + 1] == "doc",
         };
-        t.arguments(open)
-            .get(operands)
-            .is_some_and(|m| m.start <= i)
+        t.arguments(open).get(operands).is_some_and(|m| m.start <= i)
     };
     t.calls_around(i).any(|name| prints(name) || panics(name)) || t.ancestors(i).any(in_message)
 }
@@ -174,15 +160,11 @@ fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
         krate,
         name: t[definition + 2].to_owned(),
         exported: export_attribute(t, definition).is_some() || is_wrapped(t, definition),
-        words: words()
-            .filter(|&i| t.back(i, 1) != "$")
-            .map(|i| t[i].to_owned())
-            .collect(),
+        words: words().filter(|&i| t.back(i, 1) != "$").map(|i| t[i].to_owned()).collect(),
         quotes: words().any(|i| is_printed(i) && may_be_several_tokens(i)),
-        reads_attributes: t.inside(definition + 3).any(|i| {
-            t.attribute(i)
-                .is_some_and(|open| t.in_matcher(i) && !passes_any(i, open))
-        }),
+        reads_attributes: t
+            .inside(definition + 3)
+            .any(|i| t.attribute(i).is_some_and(|open| t.in_matcher(i) && !passes_any(i, open))),
         configures: words().any(|i| {
             let open = t.call(i).unwrap_or(i + 1);
             matches!(&t[i], "cfg" | "cfg_attr") && takes_arguments(open)

@@ -101,9 +101,7 @@ fn run(options: Options) -> Result<()> {
         );
     }
 
-    let folder = options
-        .out_dir
-        .unwrap_or(workspace.workspace_root.join("dist").into());
+    let folder = options.out_dir.unwrap_or(workspace.workspace_root.join("dist").into());
     let (mut files, mut report) = (output::Files::default(), String::new());
     for entry in &entries {
         let name = &entry.target.name;
@@ -112,14 +110,10 @@ fn run(options: Options) -> Result<()> {
             workspace,
             rustc,
             checker,
-            edition: options
-                .edition
-                .unwrap_or(judge.map_or(own, |judge| judge.edition(own))),
+            edition: options.edition.unwrap_or(judge.map_or(own, |judge| judge.edition(own))),
             minify: options.minify,
         };
-        let text = pipeline
-            .run(entry)
-            .with_context(|| format!("cannot bundle `{name}`"))?;
+        let text = pipeline.run(entry).with_context(|| format!("cannot bundle `{name}`"))?;
         let verdict = judges::verdict(text.len(), judge);
         let advice = if options.minify { "" } else { "; try --minify" };
         let fits = judge.is_none_or(|judge| text.len() <= judge.limit);
@@ -131,10 +125,7 @@ fn run(options: Options) -> Result<()> {
         let file = format!("{name}.rs");
         report += &format!("{}: {verdict}\n", folder.join(&file).display());
         files.add(file.into(), text.into())?;
-        entry
-            .extra_files
-            .iter()
-            .try_for_each(|file| files.copy(file))?;
+        entry.extra_files.iter().try_for_each(|file| files.copy(file))?;
     }
     files.write(&folder)?;
     Ok(io::stdout().write_all(report.as_bytes())?)

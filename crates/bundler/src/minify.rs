@@ -38,11 +38,7 @@ pub fn run(source: &Source, chosen: impl Fn(usize) -> bool) -> Result<Source> {
                 Some((_, fuses)) if fuses || column + t[i].len() > LONG_LINE => "\n",
                 _ => "",
             };
-            column = if separator == "\n" {
-                0
-            } else {
-                column + separator.len()
-            };
+            column = if separator == "\n" { 0 } else { column + separator.len() };
             edits.replace(gap, separator);
         }
         (previous, column) = (Some(i), if applies { column + t[i].len() } else { 0 });
@@ -51,18 +47,10 @@ pub fn run(source: &Source, chosen: impl Fn(usize) -> bool) -> Result<Source> {
 }
 
 fn would_fuse(t: &Tokens, left: usize, right: usize) -> bool {
-    let is_wordy = |i| {
-        [Kind::Word, Kind::Lifetime, Kind::Literal]
-            .iter()
-            .any(|&kind| t.is(i, kind))
-    };
+    let is_wordy =
+        |i| [Kind::Word, Kind::Lifetime, Kind::Literal].iter().any(|&kind| t.is(i, kind));
     let is_number = |i: usize| t[i].starts_with(|c: char| c.is_ascii_digit());
-    let seam: String = t[left]
-        .chars()
-        .last()
-        .into_iter()
-        .chain(t[right].chars().next())
-        .collect();
+    let seam: String = t[left].chars().last().into_iter().chain(t[right].chars().next()).collect();
     is_wordy(left) && (is_wordy(right) || &t[right] == "#")
         || is_number(left) && t[right].starts_with('.')
         || FUSING.split(' ').any(|pair| pair == seam)

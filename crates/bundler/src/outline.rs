@@ -61,12 +61,7 @@ impl Node {
         let Range { mut start, mut end } = self.bytes(t);
         let [before, after] = [self.tokens.start, self.tokens.end].map(|i| &t.text[t.gap(i)]);
         if let Some((_, above)) = before.split_once('\n').filter(|_| !before.contains("*/")) {
-            start -= above
-                .rsplit("\n\n")
-                .next()
-                .unwrap_or(above)
-                .trim_start()
-                .len();
+            start -= above.rsplit("\n\n").next().unwrap_or(above).trim_start().len();
         }
         if after.trim_start_matches([' ', '\t']).starts_with("//") {
             end += after.find('\n').unwrap_or(after.len());
@@ -89,11 +84,7 @@ pub fn parse(source: &Source, tokens: &Tokens) -> Result<Vec<Node>> {
         let origin = source.origin(error.span().byte_range().start);
         anyhow!("{origin}: cannot parse this: {error}")
     })?;
-    let mut outline = Outline {
-        tokens,
-        nodes: Vec::new(),
-        parent: None,
-    };
+    let mut outline = Outline { tokens, nodes: Vec::new(), parent: None };
     outline.visit_file(&file);
     Ok(outline.nodes)
 }
@@ -174,9 +165,7 @@ impl<'ast> Visit<'ast> for Outline<'_> {
             ImplItem::Type(it) => named(&it.ident),
             _ => None,
         };
-        self.add(Role::Member, item, name, |this| {
-            visit::visit_impl_item(this, item)
-        });
+        self.add(Role::Member, item, name, |this| visit::visit_impl_item(this, item));
     }
 
     fn visit_trait_item(&mut self, item: &'ast TraitItem) {
@@ -186,38 +175,28 @@ impl<'ast> Visit<'ast> for Outline<'_> {
             TraitItem::Type(it) => named(&it.ident),
             _ => None,
         };
-        self.add(Role::Member, item, name, |this| {
-            visit::visit_trait_item(this, item)
-        });
+        self.add(Role::Member, item, name, |this| visit::visit_trait_item(this, item));
     }
 
     fn visit_use_group(&mut self, group: &'ast syn::UseGroup) {
         for tree in &group.items {
-            self.add(Role::Import, tree, leaf(tree), |this| {
-                this.visit_use_tree(tree)
-            });
+            self.add(Role::Import, tree, leaf(tree), |this| this.visit_use_tree(tree));
         }
     }
 
     fn visit_stmt(&mut self, stmt: &'ast Stmt) {
         match stmt {
             Stmt::Item(item) => self.visit_item(item),
-            _ => self.add(Role::Other, stmt, None, |this| {
-                visit::visit_stmt(this, stmt)
-            }),
+            _ => self.add(Role::Other, stmt, None, |this| visit::visit_stmt(this, stmt)),
         }
     }
 
     fn visit_field(&mut self, field: &'ast syn::Field) {
-        self.add(Role::Other, field, None, |this| {
-            visit::visit_field(this, field)
-        });
+        self.add(Role::Other, field, None, |this| visit::visit_field(this, field));
     }
 
     fn visit_variant(&mut self, variant: &'ast syn::Variant) {
-        self.add(Role::Other, variant, None, |this| {
-            visit::visit_variant(this, variant)
-        });
+        self.add(Role::Other, variant, None, |this| visit::visit_variant(this, variant));
     }
 
     fn visit_arm(&mut self, arm: &'ast syn::Arm) {

@@ -28,12 +28,7 @@ impl Pipeline<'_> {
         let (workspace, rustc, edition) = (self.workspace, self.rustc, self.edition);
         let crates = &graph::resolve(workspace, entry, &rustc.host)?;
         let doubts = &Doubts::default();
-        let migration = Migration {
-            crates,
-            edition,
-            rustc,
-            doubts,
-        };
+        let migration = Migration { crates, edition, rustc, doubts };
 
         let sources = load::run(&migration)?;
         let modules = passes::run(workspace.workspace_root.as_ref(), crates, sources, doubts)?;
@@ -49,10 +44,7 @@ impl Pipeline<'_> {
         let bundle = minify::run(&bundle, |krate| self.minify || crates[krate].is_foreign())?;
         let bundle = licence::run(&bundle, crates)?;
         let bundle = self.allow_lints(&bundle)?;
-        let title = format!(
-            "// {}, bundled for Rust edition {edition}.\n",
-            entry.target.name
-        );
+        let title = format!("// {}, bundled for Rust edition {edition}.\n", entry.target.name);
         self.verify(bundle.between(&title, ""))
     }
 

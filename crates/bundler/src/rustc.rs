@@ -27,11 +27,7 @@ impl Rustc {
             value.with_context(|| format!("{} is not a Rust compiler", path.display()))
         };
         let (version, host) = (field("release: ")?.parse()?, field("host: ")?.into());
-        Ok(Self {
-            path,
-            version,
-            host,
-        })
+        Ok(Self { path, version, host })
     }
 
     pub fn command(&self) -> Command {

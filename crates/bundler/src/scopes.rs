@@ -26,10 +26,7 @@ pub struct Import {
 pub fn imports(t: &Tokens, i: usize) -> Vec<Import> {
     fn walk(t: &Tokens, start: usize, mut path: Vec<usize>, found: &mut Vec<Import>) {
         let mut last = None;
-        for i in t
-            .siblings(start)
-            .take_while(|&i| !matches!(&t[i], "," | ";"))
-        {
+        for i in t.siblings(start).take_while(|&i| !matches!(&t[i], "," | ";")) {
             match &t[i] {
                 "{" => {
                     let trees = t.arguments(i).into_iter();
@@ -42,10 +39,7 @@ pub fn imports(t: &Tokens, i: usize) -> Vec<Import> {
             }
             last = Some(i);
         }
-        found.extend(
-            last.filter(|_| !path.is_empty())
-                .map(|last| Import { path, last }),
-        );
+        found.extend(last.filter(|_| !path.is_empty()).map(|last| Import { path, last }));
     }
     let mut found = Vec::new();
     if &t[i] == "use" && &t[i + 1] != "<" {
@@ -82,11 +76,7 @@ impl Scopes {
     pub fn new(crates: &[Crate], tokens: &[Tokens]) -> Self {
         let mut scopes = Self::default();
         for (name, &dep) in crates.iter().flat_map(|krate| &krate.deps) {
-            scopes
-                .modules
-                .entry(name.clone())
-                .or_default()
-                .push((dep, None));
+            scopes.modules.entry(name.clone()).or_default().push((dep, None));
         }
         for (krate, t) in tokens.iter().enumerate() {
             t.all().for_each(|i| scopes.note(krate, t, i));
@@ -96,10 +86,7 @@ impl Scopes {
 
     fn note(&mut self, krate: usize, t: &Tokens, i: usize) {
         let mut bind = |name: usize, path: &[usize]| {
-            let end = t
-                .siblings(i)
-                .find(|&j| &t[j] == ";")
-                .filter(|_| &t[i] == "use");
+            let end = t.siblings(i).find(|&j| &t[j] == ";").filter(|_| &t[i] == "use");
             let binding = Binding {
                 name: t[name].to_owned(),
                 path: path.iter().map(|&i| t[i].to_owned()).collect(),
@@ -119,18 +106,14 @@ impl Scopes {
                 _ => bind(last, &path),
             }
         }
-        let defines = matches!(
-            &t[i],
-            "mod" | "struct" | "enum" | "union" | "trait" | "type"
-        );
+        let defines = matches!(&t[i], "mod" | "struct" | "enum" | "union" | "trait" | "type");
         if defines && t.is(i + 1, Kind::Word) {
             bind(i + 1, &[]);
         }
         if &t[i] == "mod" && &t[i + 2] == "{" {
             let (name, place) = (t[i + 1].to_owned(), (krate, Some(i + 2)));
             self.modules.entry(name).or_default().push(place);
-            self.parents
-                .insert(place, (krate, t.modules_around(i).next()));
+            self.parents.insert(place, (krate, t.modules_around(i).next()));
         }
     }
 
@@ -140,16 +123,14 @@ impl Scopes {
         let blocks = t.ancestors(i).map(Some).take_while(|&open| open != module);
         let places = blocks.chain([module]);
         // An import does not hide the crate that it imports from.
-        let mut others = places
-            .flat_map(|open| self.at((krate, open)))
-            .filter(|b| !b.item.contains(&i));
+        let mut others =
+            places.flat_map(|open| self.at((krate, open))).filter(|b| !b.item.contains(&i));
         others.any(|binding| self.binds(binding, (krate, module), &t[i], &mut Vec::new()))
     }
 
     /// Whether the program's root already has a module or type of this name.
     pub fn is_taken(&self, name: &str) -> bool {
-        self.at((0, None))
-            .any(|b| self.binds(b, (0, None), name, &mut Vec::new()))
+        self.at((0, None)).any(|b| self.binds(b, (0, None), name, &mut Vec::new()))
     }
 
     fn at(&self, place: Place) -> impl Iterator<Item = &Binding> {
@@ -171,27 +152,15 @@ impl Scopes {
         let (sources, near) = match &**from {
             "crate" => (vec![(module.0, None)], Reach::Module),
             "self" => (vec![module], Reach::Module),
-            "super" => (
-                Vec::from_iter(self.parents.get(&module).copied()),
-                Reach::Module,
-            ),
-            _ => (
-                self.modules.get(from).cloned().unwrap_or_default(),
-                Reach::Crate,
-            ),
+            "super" => (Vec::from_iter(self.parents.get(&module).copied()), Reach::Module),
+            _ => (self.modules.get(from).cloned().unwrap_or_default(), Reach::Crate),
         };
         sources.into_iter().any(|source| {
-            let needed = if source.0 == module.0 {
-                near
-            } else {
-                Reach::Public
-            };
+            let needed = if source.0 == module.0 { near } else { Reach::Public };
             let is_new = !seen.contains(&source);
             seen.push(source);
             is_new
-                && self
-                    .at(source)
-                    .any(|b| b.reach >= needed && self.binds(b, source, name, seen))
+                && self.at(source).any(|b| b.reach >= needed && self.binds(b, source, name, seen))
         })
     }
 }

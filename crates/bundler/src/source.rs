@@ -111,8 +111,7 @@ impl Source {
         let first = other.marks.partition_point(|mark| mark.0 <= range.start);
         let inside = other.marks[first..].iter().take_while(|m| m.0 < range.end);
         let base = self.text.len();
-        self.marks
-            .extend(inside.map(|(at, origin)| (base + at - range.start, origin.clone())));
+        self.marks.extend(inside.map(|(at, origin)| (base + at - range.start, origin.clone())));
         self.text += &other.text[range];
     }
 }

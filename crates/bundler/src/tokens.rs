@@ -99,12 +99,7 @@ impl<'a> Tokens<'a> {
 
     fn push(&mut self, kind: Kind, bytes: Range<usize>, parent: Option<usize>) -> usize {
         let partner = self.len();
-        self.list.push(Token {
-            kind,
-            bytes,
-            partner,
-            parent,
-        });
+        self.list.push(Token { kind, bytes, partner, parent });
         partner
     }
 
@@ -118,8 +113,7 @@ impl<'a> Tokens<'a> {
 
     /// Where these tokens occur in a row.
     pub fn find<'s>(&'s self, row: &'s [&str]) -> impl Iterator<Item = usize> + 's {
-        self.all()
-            .filter(move |&i| (i..).zip(row).all(|(j, text)| &self[j] == *text))
+        self.all().filter(move |&i| (i..).zip(row).all(|(j, text)| &self[j] == *text))
     }
 
     pub fn is(&self, i: usize, kind: Kind) -> bool {
@@ -203,11 +197,7 @@ impl<'a> Tokens<'a> {
     pub fn arguments(&self, open: usize) -> Vec<Range<usize>> {
         let divides = |&i: &usize| &self[i] == "," && self.back(self.partner(i - 1), 1) != "$";
         let Range { mut start, end } = self.inside(open);
-        let parts = self
-            .siblings(start)
-            .take_while(|&i| i < end)
-            .filter(divides)
-            .chain([end]);
+        let parts = self.siblings(start).take_while(|&i| i < end).filter(divides).chain([end]);
         let parts = parts.map(|end| std::mem::replace(&mut start, end + 1)..end);
         parts.filter(|part| !part.is_empty()).collect()
     }
@@ -271,9 +261,7 @@ impl<'a> Tokens<'a> {
     pub fn in_matcher(&self, i: usize) -> bool {
         self.ancestors(i).any(|open| {
             &self[self.partner(open) + 1] == "=>"
-                && self
-                    .parent(open)
-                    .is_some_and(|rules| self.opens_rules(rules))
+                && self.parent(open).is_some_and(|rules| self.opens_rules(rules))
         })
     }
 
@@ -283,7 +271,6 @@ impl<'a> Tokens<'a> {
 
     /// The `{` of each module around a token, innermost first.
     pub fn modules_around(&self, i: usize) -> impl Iterator<Item = usize> + '_ {
-        self.ancestors(i)
-            .filter(|&open| self.back(open, 2) == "mod")
+        self.ancestors(i).filter(|&open| self.back(open, 2) == "mod")
     }
 }

@@ -43,10 +43,7 @@ pub fn read(manifest: Option<&Path>, host: &str) -> Result<Metadata> {
     command.other_options(["--filter-platform", host].map(String::from));
     let workspace = command.exec()?;
     // `required-features` may bring dependencies that the default ones do not.
-    let mut targets = workspace
-        .workspace_packages()
-        .into_iter()
-        .flat_map(|p| &p.targets);
+    let mut targets = workspace.workspace_packages().into_iter().flat_map(|p| &p.targets);
     if targets.any(|target| !target.required_features.is_empty()) {
         return Ok(command.features(CargoOpt::AllFeatures).exec()?);
     }
@@ -83,9 +80,7 @@ fn named<'a>(mut entries: Vec<Entry<'a>>, names: &[String], kind: &str) -> Resul
     let known: Vec<&str> = entries.iter().map(|entry| &*entry.target.name).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         let known = known.join(", ");
-        bail!(WrongCall(format!(
-            "no {kind} is called `{name}`; the workspace has [{known}]"
-        )));
+        bail!(WrongCall(format!("no {kind} is called `{name}`; the workspace has [{known}]")));
     }
     entries.retain(|entry| names.contains(&entry.target.name));
     Ok(entries)

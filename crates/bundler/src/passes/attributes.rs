@@ -11,14 +11,8 @@ use anyhow::Result;
 use std::ops::Range;
 
 /// A lint that is off anyway, those that pruning listens to, and their groups.
-const NEEDLESS: [&str; 6] = [
-    "missing_docs",
-    "dead_code",
-    "unused_imports",
-    "unused_macros",
-    "unused",
-    "warnings",
-];
+const NEEDLESS: [&str; 6] =
+    ["missing_docs", "dead_code", "unused_imports", "unused_macros", "unused", "warnings"];
 
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
@@ -54,19 +48,12 @@ fn trimmed(t: &Tokens, meta: Range<usize>, on_library: bool) -> Option<String> {
         "no_std" | "no_builtins" | "macro_use" if on_library => None,
         "allow" | "expect" => {
             let lints = arguments.iter().filter(|lint| lint.len() == 1);
-            let lints = lints
-                .map(|lint| &t[lint.start])
-                .filter(|l| !NEEDLESS.contains(l));
-            Some(format!(
-                "allow({})",
-                list(lints.map(String::from).collect())?
-            ))
+            let lints = lints.map(|lint| &t[lint.start]).filter(|l| !NEEDLESS.contains(l));
+            Some(format!("allow({})", list(lints.map(String::from).collect())?))
         }
         "cfg_attr" => {
             let (condition, rest) = arguments.split_first()?;
-            let rest = rest
-                .iter()
-                .filter_map(|meta| trimmed(t, meta.clone(), on_library));
+            let rest = rest.iter().filter_map(|meta| trimmed(t, meta.clone(), on_library));
             let condition = t.spelling(condition.clone());
             Some(format!("cfg_attr({condition}, {})", list(rest.collect())?))
         }

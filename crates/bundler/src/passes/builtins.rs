@@ -113,24 +113,16 @@ fn value(unit: &Unit, i: usize) -> Result<Option<String>> {
 fn included(unit: &Unit, i: usize, name: &str) -> Result<PathBuf> {
     let mut files = BTreeSet::new();
     if let Some(holder) = unit.tokens().definition_around(i) {
-        let (program, holders) = (
-            unit.program,
-            unit.program.macros.leading_to(unit.index, holder),
-        );
+        let (program, holders) = (unit.program, unit.program.macros.leading_to(unit.index, holder));
         for host in unit.hosts(i) {
             let t = &program.tokens[host];
-            let calls = t
-                .all()
-                .filter(|&j| t.call(j).is_some() && holders.contains(&t[j]));
+            let calls = t.all().filter(|&j| t.call(j).is_some() && holders.contains(&t[j]));
             let calls = calls.filter(|&j| t.definition_around(j).is_none());
             let callers = calls.map(|j| &program.sources[host].origin(t.start(j)).file);
             files.extend(callers.map(|file| file.with_file_name("").join(name)));
         }
     }
-    ensure!(
-        files.len() <= 1,
-        "this macro reads a different file in each folder that calls it"
-    );
+    ensure!(files.len() <= 1, "this macro reads a different file in each folder that calls it");
     let beside = || unit.origin(i).file.with_file_name("").join(name);
     Ok(files.pop_first().unwrap_or_else(beside))
 }
@@ -148,20 +140,13 @@ fn place(unit: &Unit, i: usize) -> Result<String> {
             let text = fs::read_to_string(&origin.file)?;
             let line = text.lines().nth(origin.line - 1).unwrap_or_default();
             let earlier = (0..i).rev().take_while(|&j| unit.origin(j) == origin);
-            let rank = earlier
-                .filter(|&j| &t[j] == name && &t[j + 1] == "!")
-                .count();
+            let rank = earlier.filter(|&j| &t[j] == name && &t[j + 1] == "!").count();
             let call = t.spelling(path_start(t, i)..i + 2);
-            let (at, _) = line
-                .match_indices(call)
-                .nth(rank)
-                .context("cannot place `column!`")?;
+            let (at, _) = line.match_indices(call).nth(rank).context("cannot place `column!`")?;
             format!("{}u32", line[..at].chars().count() + 1)
         }
         "file" => {
-            let file = origin
-                .file
-                .strip_prefix(fs::canonicalize(unit.program.root)?);
+            let file = origin.file.strip_prefix(fs::canonicalize(unit.program.root)?);
             format!("{:?}", file.ok().context("`file!` is a local path here")?)
         }
         _ => {

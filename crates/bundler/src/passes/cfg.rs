@@ -76,12 +76,7 @@ fn reduce(unit: &Unit, at: Range<usize>) -> Predicate {
         let cfg = &unit.program.crates[host].cfg;
         let reduced = predicate::in_crate(t, at.clone(), cfg);
         let has_features = cfg.iter().any(|option| option.starts_with("feature="));
-        if has_features
-            && reduced
-                .to_string()
-                .replace("target_feature", "")
-                .contains("feature")
-        {
+        if has_features && reduced.to_string().replace("target_feature", "").contains("feature") {
             unit.doubt(at.start, "cannot tell which feature this macro tests");
         }
         reduced

@@ -62,13 +62,6 @@ fn without_doctests(t: &Tokens, lines: Range<usize>) -> Vec<usize> {
 }
 
 fn is_rust(info: &str) -> bool {
-    let tags = [
-        "rust",
-        "ignore",
-        "no_run",
-        "should_panic",
-        "compile_fail",
-        "edition",
-    ];
+    let tags = ["rust", "ignore", "no_run", "should_panic", "compile_fail", "edition"];
     info.trim().is_empty() || tags.iter().any(|tag| info.trim().starts_with(tag))
 }

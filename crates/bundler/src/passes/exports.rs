@@ -80,9 +80,7 @@ fn wrap(t: &Tokens, definition: usize, mut end: usize, edits: &mut Edits) {
         let inner = outline::attributes(t, keyword + 3).filter(|&a| t.back(a, 1) == "!");
         let attributes = t.item(keyword).1.into_iter().chain(inner);
         let attributes = attributes.filter(|&open| &t[open + 1] == "cfg");
-        attributes
-            .map(|open| format!("#[{}] ", t.spelling(t.inside(open))))
-            .collect()
+        attributes.map(|open| format!("#[{}] ", t.spelling(t.inside(open)))).collect()
     };
     let name = &t[definition + 2];
     let module = format!("{WRAPPER}{}", t.name(definition + 2));
@@ -123,9 +121,7 @@ fn qualify_helpers(unit: &Unit, rules: usize, export: usize, edits: &mut Edits) 
         let is_own = || unit.index > 0 && macros.exports(unit.index, &t[i]);
         let is_supplied = || {
             let hosts = unit.hosts(i);
-            macros
-                .named(&t[i])
-                .any(|m| m.krate != unit.index && hosts.contains(&m.krate))
+            macros.named(&t[i]).any(|m| m.krate != unit.index && hosts.contains(&m.krate))
         };
         if local || is_own() && !is_supplied() {
             edits.insert(t.start(i), "$crate::");

@@ -64,10 +64,7 @@ pub fn run(
 ) -> Result<Vec<(String, Source)>> {
     let mut names = Vec::new();
     for pass in PASSES {
-        let tokens = sources
-            .iter()
-            .map(Tokens::new)
-            .collect::<Result<Vec<_>>>()?;
+        let tokens = sources.iter().map(Tokens::new).collect::<Result<Vec<_>>>()?;
         let program = &Program {
             root,
             crates,
@@ -80,12 +77,7 @@ pub fn run(
         names = paths::module_names(program);
         let mut edited = Vec::new();
         for (index, (krate, source)) in crates.iter().zip(&sources).enumerate() {
-            let unit = Unit {
-                index,
-                krate,
-                source,
-                program,
-            };
+            let unit = Unit { index, krate, source, program };
             let mut edits = Edits::default();
             pass(&unit, &mut edits)?;
             edited.push(source.edited(edits));

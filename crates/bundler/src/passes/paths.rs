@@ -32,10 +32,7 @@ pub fn module_names(program: &Program) -> Vec<String> {
             !(reserved || is_alias || names.contains(name) || program.scopes.is_taken(name))
         };
         let numbered = (2..).map(|n| format!("{}_{n}", krate.name));
-        let name = [krate.name.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(is_free);
+        let name = [krate.name.clone()].into_iter().chain(numbered).find(is_free);
         names.extend(name);
     }
     names
@@ -54,13 +51,8 @@ pub fn starts_path(t: &Tokens, i: usize) -> bool {
 
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
-    let mut paths = Paths {
-        unit,
-        t,
-        edits,
-        modules: module_names(unit.program),
-        aliases: BTreeMap::new(),
-    };
+    let mut paths =
+        Paths { unit, t, edits, modules: module_names(unit.program), aliases: BTreeMap::new() };
     for i in t.find(&["extern", "crate"]) {
         paths.extern_crate(i)?;
     }
@@ -135,8 +127,7 @@ impl Paths<'_> {
         }
         if index > 0 || path.is_some() {
             if let Some(open) = t.attribute_of(i, "macro_use") {
-                self.edits
-                    .remove(t.text, t.bytes(open - 1, t.partner(open)));
+                self.edits.remove(t.text, t.bytes(open - 1, t.partner(open)));
             }
         }
         if let Some(path) = path {
@@ -144,16 +135,11 @@ impl Paths<'_> {
                 true => String::new(),
                 false => format!(" as {alias}"),
             };
-            self.edits
-                .replace(t.bytes(i, last), format!("use {path}{rename}"));
+            self.edits.replace(t.bytes(i, last), format!("use {path}{rename}"));
             self.aliases.extend(in_root.then_some((alias, path)));
         } else if index > 0 && in_root && !(name == alias && matches!(name, "std" | "core")) {
             // One of Rust's own, such as `alloc`, all of which `std` has too.
-            let path = if name == "alloc" {
-                "::std".into()
-            } else {
-                format!("::{name}")
-            };
+            let path = if name == "alloc" { "::std".into() } else { format!("::{name}") };
             self.aliases.insert(alias, path);
         }
         Ok(())
@@ -210,9 +196,7 @@ impl Paths<'_> {
         if !is_head || t.back(i, 1) == "$" || t.in_matcher(i) || is_hidden() {
             return Ok(());
         }
-        let dep = unit.meaning(i, |host| {
-            crates[host].deps.get(name).or(unit.krate.deps.get(name))
-        });
+        let dep = unit.meaning(i, |host| crates[host].deps.get(name).or(unit.krate.deps.get(name)));
         let path = match (self.aliases.get(name), dep) {
             (Some(path), _) => path.clone(),
             (None, Some(&dep)) => self.link(i, dep)?,
@@ -226,8 +210,7 @@ impl Paths<'_> {
         self.rewrite(i - usize::from(absolute), i, path);
         for import in imports.iter().filter(|import| import.path.len() == 1) {
             if !keeps_name && t.back(import.last, 1) != "as" {
-                self.edits
-                    .insert(t.end(import.last), format!(" as {}", &t[i]));
+                self.edits.insert(t.end(import.last), format!(" as {}", &t[i]));
             }
         }
         Ok(())

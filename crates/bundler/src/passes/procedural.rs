@@ -50,11 +50,7 @@ fn offered(krate: &Crate) -> Result<Vec<String>> {
 
 /// Whether a crate does more with one of these names than import it.
 fn uses_any(t: &Tokens, names: &[String]) -> bool {
-    let imported: Vec<usize> = t
-        .all()
-        .flat_map(|i| imports(t, i))
-        .map(|import| import.last)
-        .collect();
-    t.all()
-        .any(|i| names.iter().any(|name| *name == t[i]) && !imported.contains(&i))
+    let imported: Vec<usize> =
+        t.all().flat_map(|i| imports(t, i)).map(|import| import.last).collect();
+    t.all().any(|i| names.iter().any(|name| *name == t[i]) && !imported.contains(&i))
 }

@@ -29,10 +29,9 @@ pub fn header(t: &Tokens, keyword: usize) -> (Range<usize>, Range<usize>) {
 /// Whether `i` starts an `impl` block. It may instead start a type, or be a mere
 /// argument, as in `forward!(impl Add for Big)`.
 fn is_impl(t: &Tokens, i: usize) -> bool {
-    let follows_item = matches!(
-        t.back(i, 1),
-        ";" | "}" | "]" | "{" | "(" | "*" | "+" | "?" | "unsafe" | ""
-    ) || t.is(i - 1, Kind::Doc);
+    let follows_item =
+        matches!(t.back(i, 1), ";" | "}" | "]" | "{" | "(" | "*" | "+" | "?" | "unsafe" | "")
+            || t.is(i - 1, Kind::Doc);
     &t[i] == "impl" && follows_item && t.siblings(i).any(|j| &t[j] == "{")
 }
 
@@ -66,9 +65,7 @@ impl Survey<'_> {
             let mut mentions = tree.mentions(t.name(name));
             t.is(name, Kind::Word) && mentions.any(|i| self.has_token(i) && !code.contains(&i))
         };
-        let mut outermost = code
-            .iter()
-            .filter(|&&i| !t.in_matcher(i) && !is_local(t, i));
+        let mut outermost = code.iter().filter(|&&i| !t.in_matcher(i) && !is_local(t, i));
         let makes_used = outermost.any(|&i| match (&t[i], &t[i + 1]) {
             ("const", "fn" | "unsafe" | "_" | "{") => false,
             ("trait" | "use" | "extern", _) | ("static", "mut" | "ref") => true,
@@ -100,9 +97,8 @@ impl Survey<'_> {
         };
         let mut users = self.spellers(n).filter_map(|i| tree.owners[i]);
         let is_impl = |m: usize| matches!(nodes[m].role, Role::Impl | Role::TraitImpl | Role::Call);
-        let mut namesakes = tree
-            .definitions(name)
-            .filter(|&m| m != n && is_type(m) && !self.gone[m]);
+        let mut namesakes =
+            tree.definitions(name).filter(|&m| m != n && is_type(m) && !self.gone[m]);
         (namesakes.next().is_some() || tree.made_types.contains_key(name))
             && users.any(|user| is_impl(user) && has_fallback(user))
     }
@@ -110,28 +106,18 @@ impl Survey<'_> {
     /// The tokens of a node and of every macro that it may call.
     fn code(&self, n: usize) -> BTreeSet<usize> {
         let ranges = self.tree.with_macros(self.tree.nodes[n].tokens.clone());
-        ranges
-            .into_iter()
-            .flatten()
-            .filter(|&i| self.has_token(i))
-            .collect()
+        ranges.into_iter().flatten().filter(|&i| self.has_token(i)).collect()
     }
 
     fn is_macro(&self, name: &str) -> bool {
-        self.tree
-            .definitions(name)
-            .any(|m| self.tree.may_be_macro(m))
+        self.tree.definitions(name).any(|m| self.tree.may_be_macro(m))
     }
 
     /// The tokens that some code hands to the bundle's macros.
     fn arguments<'a>(&'a self, code: &'a BTreeSet<usize>) -> impl Iterator<Item = usize> + 'a {
         let t = self.tree.tokens;
-        let calls = code
-            .iter()
-            .filter_map(|&i| t.call(i).filter(|_| self.is_macro(&t[i])));
-        calls
-            .flat_map(|open| t.inside(open))
-            .filter(|&i| t.back(i, 1) != "$")
+        let calls = code.iter().filter_map(|&i| t.call(i).filter(|_| self.is_macro(&t[i])));
+        calls.flat_map(|open| t.inside(open)).filter(|&i| t.back(i, 1) != "$")
     }
 
     /// Whether the `code` of node `n` holds nothing that acts without being named.
@@ -142,13 +128,10 @@ impl Survey<'_> {
             let (generics, header) = header(t, keyword);
             let is_parameter = |i| t.back(i, 1) == "$" || generics.clone().any(|g| t[g] == t[i]);
             let is_open = header.clone().any(|i| &t[i] == "$");
-            header
-                .clone()
-                .any(|i| !is_parameter(i) && self.is_doomed(i, n))
+            header.clone().any(|i| !is_parameter(i) && self.is_doomed(i, n))
                 || is_open && !passes_survivor && !header.clone().any(|i| self.survives(i, n))
         };
-        code.iter()
-            .all(|&i| !is_entry_point(t, i) && (!is_impl(t, i) || is_harmless(i)))
+        code.iter().all(|&i| !is_entry_point(t, i) && (!is_impl(t, i) || is_harmless(i)))
     }
 
     /// Whether token `i` names only types or traits that go with node `n`.
@@ -179,14 +162,8 @@ pub fn made_types<'a>(tree: &Tree<'a>) -> HashMap<&'a str, Vec<usize>> {
     let t = tree.tokens;
     let declares = |i: usize| matches!(&t[i], "struct" | "enum" | "union" | "trait" | "type");
     let makers = tree.macros_holding(|i| declares(i) && &t[i + 1] == "$");
-    let calls = t
-        .all()
-        .filter(|&i| makers.contains(&t[i]))
-        .filter_map(|i| t.call(i));
-    let declared = t
-        .all()
-        .filter(|&i| declares(i) && t.in_macro(i))
-        .map(|i| i + 1);
+    let calls = t.all().filter(|&i| makers.contains(&t[i])).filter_map(|i| t.call(i));
+    let declared = t.all().filter(|&i| declares(i) && t.in_macro(i)).map(|i| i + 1);
     let mut made: HashMap<_, Vec<_>> = HashMap::new();
     for i in calls.flat_map(|open| t.inside(open)).chain(declared) {
         if t.is(i, Kind::Word) {

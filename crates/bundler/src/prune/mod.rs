@@ -47,14 +47,10 @@ pub fn run(
     sweep(&tree, &mut cut, &kept);
     loop {
         let survey = Survey::new(&tree, &cut, &kept);
-        let (errors, lints): (Vec<_>, Vec<_>) = probe(&survey, edition, rustc)?
-            .into_iter()
-            .partition(rustc::is_error);
+        let (errors, lints): (Vec<_>, Vec<_>) =
+            probe(&survey, edition, rustc)?.into_iter().partition(rustc::is_error);
         if errors.is_empty() {
-            let dead: Vec<_> = lints
-                .iter()
-                .flat_map(|lint| reported(&survey, lint))
-                .collect();
+            let dead: Vec<_> = lints.iter().flat_map(|lint| reported(&survey, lint)).collect();
             proven.clone_from(&cut);
             cut.extend(dead);
             sweep(&tree, &mut cut, &kept);
@@ -82,9 +78,7 @@ pub fn run(
 fn sweep(tree: &Tree, cut: &mut Nodes, kept: &Nodes) {
     loop {
         let survey = Survey::new(tree, cut, kept);
-        let unused = survey
-            .alive()
-            .filter(|&n| survey.is_unused(n) && survey.may_cut(n));
+        let unused = survey.alive().filter(|&n| survey.is_unused(n) && survey.may_cut(n));
         let unused: Vec<_> = unused.collect();
         if unused.is_empty() {
             return;
@@ -112,10 +106,7 @@ fn probe(survey: &Survey, edition: u16, rustc: &Rustc) -> Result<Vec<Diagnostic>
     text.extend(&blanked[done..]);
     let flags = ["--emit=metadata", "--cap-lints=warn"];
     let mut found = rustc.compile(&String::from_utf8(text)?, edition, &flags)?;
-    for span in found
-        .iter_mut()
-        .flat_map(|diagnostic| &mut diagnostic.spans)
-    {
+    for span in found.iter_mut().flat_map(|diagnostic| &mut diagnostic.spans) {
         for offset in [&mut span.byte_start, &mut span.byte_end] {
             *offset -= (marks.partition_point(|mark| mark <= offset) * MARK.len()) as u32;
         }
@@ -133,7 +124,5 @@ fn reported(survey: &Survey, lint: &Diagnostic) -> Vec<usize> {
         _ => code == "dead_code",
     };
     let named = tokens.filter_map(|i| tree.defined_by(i));
-    named
-        .filter(|&n| is_meant(n) && survey.may_cut(n) && !survey.is_pinned(n))
-        .collect()
+    named.filter(|&n| is_meant(n) && survey.may_cut(n) && !survey.is_pinned(n)).collect()
 }

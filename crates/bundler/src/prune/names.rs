@@ -35,13 +35,7 @@ impl<'a> Survey<'a> {
             gone[n..tree.nodes[n].descendants.end].fill(true);
         }
         let sealed = Vec::new();
-        let mut survey = Survey {
-            tree,
-            cut,
-            kept,
-            gone,
-            sealed,
-        };
+        let mut survey = Survey { tree, cut, kept, gone, sealed };
         survey.sealed = (0..tree.nodes.len()).map(|n| survey.is_sealed(n)).collect();
         survey
     }
@@ -176,10 +170,7 @@ impl<'a> Survey<'a> {
         let (node, t) = (&self.tree.nodes[n], self.tree.tokens);
         let keyword = node.tokens.clone().find(|&i| &t[i] == "impl")?;
         let (_, header) = impls::header(t, keyword);
-        let name = header
-            .clone()
-            .find(|&i| t.back(i, 1) == "for")
-            .unwrap_or(header.start);
+        let name = header.clone().find(|&i| t.back(i, 1) == "for").unwrap_or(header.start);
         (&t[name + 1] != "::").then(|| t.name(name))
     }
 

@@ -30,8 +30,7 @@ fn orphan(survey: &Survey, error: &Diagnostic, place: Range<usize>) -> Option<us
     let (tree, t) = (survey.tree, survey.tree.tokens);
     let n = (*tree.owners.get(place.start)?)?;
     let was = |word: &str, role: &dyn Fn(Role) -> bool| {
-        tree.definitions(word)
-            .any(|m| survey.gone[m] && role(tree.nodes[m].role))
+        tree.definitions(word).any(|m| survey.gone[m] && role(tree.nodes[m].role))
     };
     let follows_a_cut = || words(&error.message).any(|word| was(word, &|_| true));
     let is_orphan = match tree.nodes[n].role {
@@ -39,9 +38,8 @@ fn orphan(survey: &Survey, error: &Diagnostic, place: Range<usize>) -> Option<us
         Role::Impl | Role::TraitImpl => {
             // An alias may be unused while the type behind it is not.
             let last = (place.start..).step_by(2).find(|&i| &t[i + 1] != "::")?;
-            was(t.name(last), &|role| {
-                matches!(role, Role::Type | Role::Trait)
-            }) && !was(t.name(last), &|role| role == Role::Alias)
+            was(t.name(last), &|role| matches!(role, Role::Type | Role::Trait))
+                && !was(t.name(last), &|role| role == Role::Alias)
         }
         // "… is not a member of trait …", for a method, a type and a constant.
         Role::Member => {
@@ -56,12 +54,8 @@ fn orphan(survey: &Survey, error: &Diagnostic, place: Range<usize>) -> Option<us
 /// Which of the `recent` cuts to take back: those that an error names, or else
 /// those that have no name to go by, or else all.
 pub fn needed(tree: &Tree, recent: &Nodes, errors: &[Diagnostic]) -> Nodes {
-    let quoted = errors
-        .iter()
-        .filter_map(|error| error.message.split('`').nth(1));
-    let named = quoted
-        .flat_map(words)
-        .flat_map(|word| tree.definitions(word));
+    let quoted = errors.iter().filter_map(|error| error.message.split('`').nth(1));
+    let named = quoted.flat_map(words).flat_map(|word| tree.definitions(word));
     let was_cut =
         |&n: &usize| recent.contains(&n) || tree.ancestors(n).any(|m| recent.contains(&m));
     let mut needed: Nodes = named.filter(was_cut).collect();
@@ -72,11 +66,7 @@ pub fn needed(tree: &Tree, recent: &Nodes, errors: &[Diagnostic]) -> Nodes {
     }
     for roles in [&[Role::Call][..], &[Role::Module, Role::Import]] {
         if needed.is_empty() {
-            needed.extend(
-                recent
-                    .iter()
-                    .filter(|&&n| roles.contains(&tree.nodes[n].role)),
-            );
+            needed.extend(recent.iter().filter(|&&n| roles.contains(&tree.nodes[n].role)));
         }
     }
     if needed.is_empty() {

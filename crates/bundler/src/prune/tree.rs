@@ -41,9 +41,7 @@ impl<'a> Tree<'a> {
             made_types: HashMap::new(),
             definitions: HashMap::new(),
             mentions: HashMap::new(),
-            sees: all()
-                .map(|a| all().map(|b| sees(crates, a, b)).collect())
-                .collect(),
+            sees: all().map(|a| all().map(|b| sees(crates, a, b)).collect()).collect(),
         };
         for (n, node) in tree.nodes.iter().enumerate() {
             tree.owners[node.tokens.clone()].fill(Some(n));
@@ -64,10 +62,7 @@ impl<'a> Tree<'a> {
         tree.dormant = dormant::find(&tree, rustc)?;
         // No error would show that a dormant `impl` has a member which its trait lost.
         for n in 0..tree.nodes.len() {
-            if let Some(i) = tree.nodes[n]
-                .name
-                .filter(|&i| tree.dormant[i] && tree.implements(n))
-            {
+            if let Some(i) = tree.nodes[n].name.filter(|&i| tree.dormant[i] && tree.implements(n)) {
                 tree.mentions.entry(t.name(i)).or_default().push(i);
             }
         }
@@ -86,9 +81,7 @@ impl<'a> Tree<'a> {
 
     /// Whether a node is an import with `as`.
     pub fn is_rename(&self, n: usize) -> bool {
-        self.nodes[n]
-            .name
-            .is_some_and(|name| self.tokens.back(name, 1) == "as")
+        self.nodes[n].name.is_some_and(|name| self.tokens.back(name, 1) == "as")
     }
 
     pub fn may_be_macro(&self, n: usize) -> bool {
@@ -112,8 +105,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn module_of(&self, n: usize) -> Option<usize> {
-        self.ancestors(n)
-            .find(|&m| self.nodes[m].role == Role::Module)
+        self.ancestors(n).find(|&m| self.nodes[m].role == Role::Module)
     }
 
     /// Whether a node is a member of a trait's `impl`.
@@ -166,10 +158,7 @@ impl<'a> Tree<'a> {
     pub fn without(&self, cut: &Nodes) -> Result<Source> {
         let mut edits = Edits::default();
         for &n in cut {
-            edits.remove(
-                self.tokens.text,
-                self.nodes[n].bytes_with_comments(self.tokens),
-            );
+            edits.remove(self.tokens.text, self.nodes[n].bytes_with_comments(self.tokens));
         }
         layout::tidy_imports(&self.source.edited(edits))
     }

@@ -35,22 +35,11 @@ fn main() { println!("{}", cfg!(feature = "extra")) }
 fn by_default_every_submission_goes_to_dist() {
     let project = Project::new(WORKSPACE);
     let mut command = project.command(env!("CARGO_BIN_EXE_bundle"));
-    let report = success(
-        command
-            .current_dir(project.path("app/src"))
-            .output()
-            .unwrap(),
-    );
-    assert_eq!(
-        project.list("dist"),
-        ["app.rs", "function.cpp", "two-words.rs"]
-    );
+    let report = success(command.current_dir(project.path("app/src")).output().unwrap());
+    assert_eq!(project.list("dist"), ["app.rs", "function.cpp", "two-words.rs"]);
     assert_eq!(project.read("dist/function.cpp"), "int f();");
     let size = project.read("dist/app.rs").len();
-    assert!(
-        report.contains(&format!("app.rs: {size} bytes of the 50000")),
-        "{report}"
-    );
+    assert!(report.contains(&format!("app.rs: {size} bytes of the 50000")), "{report}");
     let mode = |file| project.path(file).metadata().unwrap().permissions();
     assert_eq!(mode("dist/app.rs"), mode("Cargo.toml"));
 }
@@ -59,24 +48,11 @@ fn by_default_every_submission_goes_to_dist() {
 fn programs_can_be_named_from_anywhere() {
     let (project, elsewhere) = (Project::new(WORKSPACE), Project::new(""));
     let manifest = project.path("Cargo.toml");
-    let options = [
-        "--out-dir",
-        "a b/$x",
-        "tool",
-        "--example",
-        "demo",
-        "--manifest-path",
-    ];
+    let options = ["--out-dir", "a b/$x", "tool", "--example", "demo", "--manifest-path"];
     success(elsewhere.bundle(&[&options[..], &[manifest.to_str().unwrap()]].concat()));
     assert_eq!(elsewhere.list("a b/$x"), ["demo.rs", "tool.rs"]);
-    assert_eq!(
-        project.judge(&elsewhere.read("a b/$x/demo.rs"), &[]),
-        "demo\n"
-    );
-    assert_eq!(
-        project.judge(&elsewhere.read("a b/$x/tool.rs"), &[]),
-        "true\n"
-    );
+    assert_eq!(project.judge(&elsewhere.read("a b/$x/demo.rs"), &[]), "demo\n");
+    assert_eq!(project.judge(&elsewhere.read("a b/$x/tool.rs"), &[]), "true\n");
 }
 
 #[test]
@@ -118,10 +94,7 @@ fn a_judge_sets_the_edition_and_the_limit() {
     ] {
         let output = project.bundle(&[options, &["--stdout"]].concat());
         let report = stderr(&output);
-        assert!(
-            report.contains(&format!("of the {limit} that {}", options[1])),
-            "{report}"
-        );
+        assert!(report.contains(&format!("of the {limit} that {}", options[1])), "{report}");
         assert!(options[1] != "cses" || report.contains("warning: cses has rustc 1.66"));
         assert!(success(output).contains(&format!("edition {edition}.")));
     }
@@ -154,10 +127,7 @@ fn wrong_calls_exit_with_2() {
         (&["lost"][..], "no binary is called `lost`"),
         (&["--example", "app"], "no example is called `app`"),
         (&["--stdout"], "one bundle, not 2"),
-        (
-            &["--stdout", "--out-dir", "x", "app"],
-            "cannot be used with",
-        ),
+        (&["--stdout", "--out-dir", "x", "app"], "cannot be used with"),
         (&["--judge", "lost"], "codeforces"),
         (&["--edition", "2020"], "2021"),
     ] {
@@ -170,10 +140,8 @@ fn wrong_calls_exit_with_2() {
 #[test]
 fn another_targets_dependency_is_a_warning() {
     let manifest = r#"target.'cfg(target_os = "none")'.dependencies.board.path = "board""#;
-    let project = Project::single(
-        manifest,
-        "fn main() {\n#[cfg(target_os = \"none\")] board::start();\n}",
-    );
+    let project =
+        Project::single(manifest, "fn main() {\n#[cfg(target_os = \"none\")] board::start();\n}");
     project.write("board/Cargo.toml", "package.name = 'board'");
     project.write("board/src/lib.rs", "pub fn start() {}");
     let output = project.bundle(&[]);

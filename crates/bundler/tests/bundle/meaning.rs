@@ -44,9 +44,6 @@ fn a_readable_bundle_explains_itself() {
 fn windows_files_read_as_rustc_reads_them() {
     let main = "\u{feff}mod a;\r\nfn main() {\r\n    print!(\"{:?}\", (a::A, include_str!(\"a.rs\")));\r\n}\r\n";
     let project = Project::single("", main);
-    project.write(
-        "src/a.rs",
-        "\u{feff}// é\r\npub const A: &str = \"a\r\nb\";\r\n",
-    );
+    project.write("src/a.rs", "\u{feff}// é\r\npub const A: &str = \"a\r\nb\";\r\n");
     assert!(!check(&project).contains('\r'));
 }

@@ -22,9 +22,7 @@ impl Project {
 
     /// One package, `app`, with more lines for its manifest.
     pub fn single(manifest: &str, main: &str) -> Self {
-        Self::new(&format!(
-            "-- Cargo.toml\n{MANIFEST}\n{manifest}\n-- src/main.rs\n{main}"
-        ))
+        Self::new(&format!("-- Cargo.toml\n{MANIFEST}\n{manifest}\n-- src/main.rs\n{main}"))
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -42,9 +40,8 @@ impl Project {
 
     pub fn list(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<_> = entries
-            .map(|e| e.unwrap().file_name().into_string().unwrap())
-            .collect();
+        let mut names: Vec<_> =
+            entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
@@ -55,9 +52,7 @@ impl Project {
         command.current_dir(self.0.path());
         command.env("CARGO_TARGET_DIR", self.path("target"));
         command.env("CARGO_NET_OFFLINE", "true");
-        command
-            .env_remove("RUSTFLAGS")
-            .env_remove("BUNDLE_MANIFEST_PATH");
+        command.env_remove("RUSTFLAGS").env_remove("BUNDLE_MANIFEST_PATH");
         command
     }
 
@@ -69,32 +64,15 @@ impl Project {
     /// What the Cargo build prints.
     pub fn cargo_run(&self, arguments: &[&str]) -> String {
         let mut cargo = self.command(env!("CARGO"));
-        success(
-            cargo
-                .args(["run", "--quiet"])
-                .args(arguments)
-                .output()
-                .unwrap(),
-        )
+        success(cargo.args(["run", "--quiet"]).args(arguments).output().unwrap())
     }
 
     /// What a bundle prints. It must compile without a warning if it has `-O`.
     pub fn judge(&self, bundle: &str, flags: &[&str]) -> String {
-        let edition = bundle
-            .lines()
-            .next()
-            .unwrap()
-            .trim_end_matches('.')
-            .rsplit(' ')
-            .next();
+        let edition = bundle.lines().next().unwrap().trim_end_matches('.').rsplit(' ').next();
         self.write("judge/main.rs", bundle);
         let mut rustc = self.command("rustc");
-        rustc.args([
-            "judge/main.rs",
-            "--out-dir=judge",
-            "--edition",
-            edition.unwrap(),
-        ]);
+        rustc.args(["judge/main.rs", "--out-dir=judge", "--edition", edition.unwrap()]);
         let compiled = rustc.args(flags).output().unwrap();
         if flags.contains(&"-O") {
             assert_eq!(stderr(&compiled), "", "in\n{bundle}");

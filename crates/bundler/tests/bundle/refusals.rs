@@ -4,10 +4,8 @@ use crate::project::Project;
 
 fn with_library(manifest: &str, library: &str, main: &str) -> Project {
     let project = Project::single(r#"dependencies.lib.path = "lib""#, main);
-    project.write(
-        "lib/Cargo.toml",
-        &format!("{manifest}\n[package]\nname = 'lib'\nedition = '2021'"),
-    );
+    project
+        .write("lib/Cargo.toml", &format!("{manifest}\n[package]\nname = 'lib'\nedition = '2021'"));
     project.write("lib/src/lib.rs", library);
     project
 }
@@ -39,10 +37,7 @@ fn a_procedural_macro_but_only_if_it_is_called() {
 #[test]
 fn a_native_library() {
     let project = with_library("", "pub fn f() {}", "fn main() { lib::f() }");
-    project.write(
-        "lib/build.rs",
-        r#"fn main() { println!("cargo:rustc-link-lib=z") }"#,
-    );
+    project.write("lib/build.rs", r#"fn main() { println!("cargo:rustc-link-lib=z") }"#);
     project.refuses(&[], &["`lib` links a native library"]);
     calling(r#"#[link(name = "z")] extern "C" { fn crc32() -> u32; } unsafe { crc32() }"#)
         .refuses(&[], &["lib/src/lib.rs:2", "`lib` links a native library"]);
@@ -60,20 +55,11 @@ fn lines_that_would_change_their_meaning() {
     let project = calling("");
     for (line, reason) in [
         (r#"env!("CARGO_MANIFEST_DIR")"#, "local path"),
-        (
-            "macro_rules! here { () => { line!() } } here!()",
-            "`line!` in a macro",
-        ),
+        ("macro_rules! here { () => { line!() } } here!()", "`line!` in a macro"),
         ("struct S; std::any::type_name::<S>()", "`type_name`"),
         ("std::panic::Location::caller()", "`caller`"),
-        (
-            r#"macro_rules! get { ($n:expr) => { option_env!($n) } } get!("A")"#,
-            "cannot tell",
-        ),
-        (
-            "macro_rules! say { ($e:expr) => { stringify!($e) } } say!(crate::g())",
-            "prints its",
-        ),
+        (r#"macro_rules! get { ($n:expr) => { option_env!($n) } } get!("A")"#, "cannot tell"),
+        ("macro_rules! say { ($e:expr) => { stringify!($e) } } say!(crate::g())", "prints its"),
     ] {
         project.write("lib/src/lib.rs", &calling(line).read("lib/src/lib.rs"));
         project.refuses(&[], &["lib/src/lib.rs:2", reason]);
@@ -94,18 +80,8 @@ fn a_macro_that_differs_between_its_callers() {
     let library = r#"#[macro_export]
         macro_rules! name { () => { env!("CARGO_PKG_NAME") } }
         pub fn f() -> &'static str { name!() }"#;
-    with_library(
-        "",
-        library,
-        r#"fn main() { println!("{} {}", lib::f(), lib::name!()) }"#,
-    )
-    .refuses(
-        &[],
-        &[
-            "lib/src/lib.rs:2",
-            "one thing in `app` and another in `lib`",
-        ],
-    );
+    with_library("", library, r#"fn main() { println!("{} {}", lib::f(), lib::name!()) }"#)
+        .refuses(&[], &["lib/src/lib.rs:2", "one thing in `app` and another in `lib`"]);
 }
 
 #[test]
@@ -115,18 +91,18 @@ fn a_drop_order_that_the_edition_would_change() {
             size_of_val(&Loud) }
         fn main() { f(); }"#;
     let project = Project::single("", main);
-    project.refuses(
-        &["--edition", "2024"],
-        &["src/main.rs:3", "edition 2021 code"],
-    );
-    project.write(
-        "Cargo.toml",
-        &project.read("Cargo.toml").replace("2021", "2024"),
-    );
-    project.refuses(
-        &["--edition", "2021"],
-        &["src/main.rs:3", "edition 2024 code"],
-    );
+    project.refuses(&["--edition", "2024"], &["src/main.rs:3", "edition 2021 code"]);
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("2021", "2024"));
+    project.refuses(&["--edition", "2021"], &["src/main.rs:3", "edition 2024 code"]);
+}
+
+#[test]
+fn a_lock_that_the_edition_would_hold_longer() {
+    let main = "fn main() { let m = std::sync::Mutex::new(Some(1));
+        if let Some(0) = *m.lock().unwrap() {} else { drop(m.lock()) }; }";
+    let project = Project::single("", main);
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("2021", "2024"));
+    project.refuses(&["--edition", "2021"], &["src/main.rs:2", "`if let`"]);
 }
 
 #[test]
@@ -137,10 +113,8 @@ fn in_generic_code_only_if_there_is_a_destructor() {
         fn main() { println!(\"{}\", f::<S>()); }";
     let project = Project::single("", generic);
     project.faithful_bundle(&["--edition", "2024"]);
-    project.write(
-        "src/main.rs",
-        &format!("{generic} impl Drop for S {{ fn drop(&mut self) {{}} }}"),
-    );
+    project
+        .write("src/main.rs", &format!("{generic} impl Drop for S {{ fn drop(&mut self) {{}} }}"));
     project.refuses(&["--edition", "2024"], &["src/main.rs:1", "drop order"]);
 }
 
@@ -154,10 +128,7 @@ fn code_that_does_not_compile() {
 #[test]
 fn bad_settings() {
     let project = Project::single("", "fn main() {}");
-    for (table, reason) in [
-        ("skipp = true", "skipp"),
-        ("extra-files = ['lost.cpp']", "lost.cpp"),
-    ] {
+    for (table, reason) in [("skipp = true", "skipp"), ("extra-files = ['lost.cpp']", "lost.cpp")] {
         let manifest = format!("[package]\nname = 'app'\n[package.metadata.bundle]\n{table}");
         project.write("Cargo.toml", &manifest);
         project.refuses(&[], &[reason]);

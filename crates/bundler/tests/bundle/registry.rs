@@ -14,15 +14,8 @@ fn num_bigint(version: &str, options: &[&str]) {
     let project = Project::single(&format!("dependencies.num-bigint = {version:?}"), BIG);
     let bundle = project.faithful_bundle(options);
     assert!(bundle.len() <= 512 * 1024);
-    for name in [
-        &format!("num-bigint {version}"),
-        "num-integer",
-        "num-traits",
-    ] {
-        assert!(
-            bundle.contains(&format!("\n// {name}")),
-            "no notice for {name}"
-        );
+    for name in [&format!("num-bigint {version}"), "num-integer", "num-traits"] {
+        assert!(bundle.contains(&format!("\n// {name}")), "no notice for {name}");
     }
     assert_eq!(bundle.matches("// Permission is hereby granted").count(), 1);
 }
