@@ -10,9 +10,16 @@ use crate::tokens::Tokens;
 use anyhow::Result;
 use std::ops::Range;
 
-/// A lint that is off anyway, those that pruning listens to, and their groups.
-const NEEDLESS: [&str; 6] =
-    ["missing_docs", "dead_code", "unused_imports", "unused_macros", "unused", "warnings"];
+/// Two lints that are off anyway, those that pruning listens to, and their groups.
+const NEEDLESS: [&str; 7] = [
+    "missing_docs",
+    "unsafe_code",
+    "dead_code",
+    "unused_imports",
+    "unused_macros",
+    "unused",
+    "warnings",
+];
 
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
