@@ -40,7 +40,7 @@ pub fn run(modules: &[(String, Source)]) -> Result<Source> {
         let is_captured = |i| library.call(i).is_some() && own_macros.contains(&&library[i]);
         let at = if library.all().any(is_captured) { top } else { end };
 
-        let module = layout::nest(&format!("mod {name}"), source, "")?;
+        let module = layout::module(&format!("mod {name}"), name, source);
         edits.splice(at..at, module.between("\n\n", "\n\n"));
     }
     hoist_recursion_limit(&program.edited(edits))

@@ -1,22 +1,17 @@
 //! White space: indentation and blank lines.
 //!
-//! Nesting files as modules pushes every line to the right, and a judge counts
-//! each byte, so bundles are indented with tabs. Only the gaps between tokens
-//! are touched, which keeps multi-line literals whole.
+//! A judge counts each byte, so bundles are indented with tabs, and a file keeps
+//! its own margin when it becomes a module. Only the gaps between tokens are
+//! touched, which keeps multi-line literals whole.
 
 use crate::source::{Edits, Source};
 use crate::tokens::Tokens;
 use anyhow::Result;
 use std::ops::Range;
 
-/// Puts `source` between `head {` and `}`, one level deeper than `margin`.
-pub fn nest(head: &str, source: &Source, margin: &str) -> Result<Source> {
-    let source = source.between("\n", "");
-    let tokens = Tokens::new(&source)?;
-    let mut edits = Edits::default();
-    indent(&tokens, 0..tokens.len() + 1, &format!("{margin}\t"), &mut edits);
-    let nested = source.edited(edits);
-    Ok(nested.between(&format!("{head} {{"), &format!("\n{margin}}}")))
+/// Makes a file the body of `head`, which ends with `mod name`.
+pub fn module(head: &str, name: &str, body: &Source) -> Source {
+    body.between(&format!("{head} {{\n"), &format!("\n}} // mod {name}\n"))
 }
 
 /// Adds a margin to the lines that start in the gaps before some tokens.

@@ -11,7 +11,7 @@ use crate::graph::Crate;
 use crate::layout;
 use crate::passes::builtins::{constant, path_start};
 use crate::predicate::{self, Predicate};
-use crate::source::{indentation, Edits, Source};
+use crate::source::{Edits, Source};
 use crate::tokens::{Kind, Tokens};
 use anyhow::{ensure, Context, Result};
 use std::collections::BTreeSet;
@@ -76,7 +76,7 @@ impl Loader<'_> {
         let (t, mut edits) = (&file.tokens, Edits::default());
         for i in t.all() {
             if &t[i] == "mod" && t.is(i + 1, Kind::Word) && &t[i + 2] == ";" && !t.in_matcher(i) {
-                self.module(&file, i, &mut edits)?;
+                self.module(&file, i, &mut edits);
             } else if &t[i] == "include" && t.call(i).is_some() {
                 if let Err(error) = self.include(&file, i, &mut edits) {
                     self.doubts.add(source.origin(t.start(i)), format!("{error:#}"));
@@ -105,14 +105,14 @@ impl Loader<'_> {
         Ok(source.edited(edits))
     }
 
-    fn module(&self, file: &File, i: usize, edits: &mut Edits) -> Result<()> {
+    fn module(&self, file: &File, i: usize, edits: &mut Edits) {
         let t = &file.tokens;
         let (start, attributes) = t.item(i);
         let is_off = |&open: &usize| {
             &t[open + 1] == "cfg" && self.condition(t, open + 2) == Predicate::Known(false)
         };
         if attributes.iter().any(is_off) {
-            return Ok(());
+            return;
         }
         let (mut base, mut children) = (file.folder.clone(), file.children.clone());
         for open in Vec::from_iter(t.modules_around(i)).into_iter().rev() {
@@ -123,7 +123,7 @@ impl Loader<'_> {
             base.clone_from(&children);
         }
         // Each file that some target would choose becomes a module of its own.
-        let margin = indentation(t.text, t.start(i));
+
         let (choices, mut taken) = (self.paths(t, i), Vec::new());
         let mut modules = Vec::new();
         for (condition, path) in &choices {
@@ -137,21 +137,20 @@ impl Loader<'_> {
             let mut head = t.spelling(start..i + 2).to_owned();
             if choices.len() > 1 {
                 let earlier = taken.join(", ");
-                head = format!("#[cfg(all({condition}, not(any({earlier}))))]\n{margin}{head}");
+                head = format!("#[cfg(all({condition}, not(any({earlier}))))]\n{head}");
                 taken.push(condition.to_string());
             }
             if let Ok(body) = body {
-                modules.push(layout::nest(&head, &body, margin)?);
+                modules.push(layout::module(&head, &t[i + 1], &body));
             }
         }
         let joined = modules.into_iter().reduce(|mut all, next| {
-            all.append(&next.between(&format!("\n{margin}"), ""));
+            all.append(&next);
             all
         });
         if let Some(joined) = joined {
             edits.splice(t.bytes(start, i + 2), joined);
         }
-        Ok(())
     }
 
     /// The `#[path]`s of a module with their conditions. The last always holds.
@@ -200,7 +199,7 @@ impl Loader<'_> {
             (first, _) => {
                 let wrapper = "macro_rules! included { ($($t:tt)*) => { $($t)* } }\n";
                 edits.insert(t.start(first), wrapper);
-                layout::nest("included!", &body, indentation(t.text, t.start(i)))?
+                body.between("included! {\n", "\n}")
             }
         };
         edits.splice(t.bytes(start, end), body);
