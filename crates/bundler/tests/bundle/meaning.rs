@@ -19,7 +19,7 @@ macro_rules! cases {
     )*};
 }
 
-cases!(dependencies editions features literals macros paths pruning);
+cases!(dependencies editions features literals macros old_program paths pruning);
 
 #[test]
 fn modules_of_every_target_are_found() {
