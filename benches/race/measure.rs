@@ -91,8 +91,7 @@ impl Entrant<'_> {
 
     fn time(&self) -> Result<f64> {
         let mut command = Command::new(&self.program.path);
-        // Cargo's library path would send every program's loader through a dozen more folders.
-        command.env_clear().stdin(self.input.file.reopen()?).stdout(Stdio::null());
+        command.stdin(self.input.file.reopen()?).stdout(Stdio::null());
         let start = Instant::now();
         let status = command.status()?;
         let time = start.elapsed();

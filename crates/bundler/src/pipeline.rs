@@ -3,7 +3,6 @@
 use crate::doubts::Doubts;
 use crate::edition::Migration;
 use crate::graph::{self, Crate};
-
 use crate::rustc::{self, Rustc};
 use crate::source::Source;
 use crate::tokens::Tokens;

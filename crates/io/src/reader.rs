@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
 
     /// The next number, which must lie in `range`.
     pub fn number(&mut self, range: RangeInclusive<u64>, what: Arguments) -> Result<u64, Error> {
-        let (from, to) = self.token(20, what)?;
+        let (from, to) = self.token(20, scan::few_digits, what)?;
         match u64::try_from(scan::value(&self.source.window()[from..to])) {
             Ok(value) if from < to && range.contains(&value) => {
                 self.source.advance(to);
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
 
     /// The next number as at most `limit` ASCII digits, without leading zeros.
     pub fn digits(&mut self, limit: usize, what: Arguments) -> Result<&[u8], Error> {
-        match self.token(limit, what)? {
+        match self.token(limit, scan::many_digits, what)? {
             (from, to) if from < to => Ok(&self.source.advance(to)[from..]),
             _ => Err(self.refuse(format_args!("{what} (0 or more, up to {limit} digits)"))),
         }
@@ -79,7 +79,12 @@ impl<'a> Reader<'a> {
 
     /// Where the next number's significant digits lie in the window: nowhere, if it is negative
     /// or has more than `limit`.
-    fn token(&mut self, limit: usize, what: Arguments) -> Result<(usize, usize), Error> {
+    fn token(
+        &mut self,
+        limit: usize,
+        count: impl Fn(&[u8]) -> usize,
+        what: Arguments,
+    ) -> Result<(usize, usize), Error> {
         self.skip_space(true);
         let sign = self.source.peek(0);
         let mut from = usize::from(matches!(sign, Some(b'+' | b'-')));
@@ -92,7 +97,7 @@ impl<'a> Reader<'a> {
         }
         let mut to = from;
         while to - from <= limit && self.is_digit(to) {
-            to += scan::leading_digits(&self.source.window()[to..]);
+            to += count(&self.source.window()[to..]);
         }
         if from < to && (sign == Some(b'-') || to - from > limit) {
             Ok((0, 0))

@@ -1,12 +1,17 @@
 //! The fast paths for clean ASCII, which look at 64 bytes at a time as masks of 64 bits.
 
 /// How many digits `text` starts with.
+pub(crate) fn few_digits(text: &[u8]) -> usize {
+    text.iter().take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+/// The same, when hundreds are expected.
 #[allow(unsafe_code)]
-pub(crate) fn leading_digits(text: &[u8]) -> usize {
+pub(crate) fn many_digits(text: &[u8]) -> usize {
     #[cfg(target_arch = "x86_64")]
     if avx2::detected() {
         // SAFETY: the CPU has the features that the function is compiled for.
-        return unsafe { avx2::leading_digits(text) };
+        return unsafe { avx2::many_digits(text) };
     }
     count_digits(text, mask)
 }
@@ -32,7 +37,7 @@ fn count_digits(text: &[u8], mask: impl Fn(&[u8], u8, u8) -> u64) -> usize {
             digits => return len + digits.trailing_ones() as usize,
         }
     }
-    len + text[len..].iter().take_while(|byte| byte.is_ascii_digit()).count()
+    len + few_digits(&text[len..])
 }
 
 #[inline(always)]
@@ -124,7 +129,7 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2,bmi1,popcnt")]
-    pub(super) unsafe fn leading_digits(text: &[u8]) -> usize {
+    pub(super) unsafe fn many_digits(text: &[u8]) -> usize {
         super::count_digits(text, mask)
     }
 
@@ -163,7 +168,7 @@ fn the_kernels_match_their_portable_twins_and_std() {
         text[place] = rng.bits() as u8;
 
         let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        assert_eq!((leading_digits(&text), count_digits(&text, mask)), (digits, digits));
+        assert_eq!((many_digits(&text), count_digits(&text, mask)), (digits, digits));
 
         let (mut out, mut twin) = ([0; 90], [0; 90]);
         let (taken, count) = short_numbers(&text, 9990, &mut out);

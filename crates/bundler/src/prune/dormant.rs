@@ -4,7 +4,6 @@
 //! whatever only that code uses. Every name in dormant code counts as used.
 
 use super::tree::Tree;
-
 use crate::predicate::{reduce, Predicate::Known};
 use crate::rustc::{stdout, Rustc};
 use crate::tokens::Tokens;

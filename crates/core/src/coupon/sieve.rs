@@ -3,7 +3,7 @@
 //! One bitset holds `b mod p`. Another holds `-c mod p`, twice over, so that sliding it by
 //! `a - coupon` lines each `c` up with its `b`. With `p` tens of times the number of books, their
 //! AND is nearly empty. The rank of a surviving bit names its `b`, and a Bloom filter of the `c`s
-//! turns away nearly all of those. The tables are small enough to stay in the first-level cache.
+//! turns away nearly all of those.
 
 use super::kernel::{word, Kernel, BLOCK};
 
@@ -17,7 +17,9 @@ pub(super) struct Clogged;
 
 pub(super) struct Sieve {
     prime: u64,
+    /// The residues of the `b`s.
     middle: Vec<u8>,
+    /// Bits `p - 1 - c mod p` and that plus `p`, for each `c`.
     dear: Vec<u8>,
     /// For each word of `middle`, the bits set before it.
     ranks: Vec<u32>,
@@ -33,48 +35,40 @@ pub(super) struct Sieve {
 impl Sieve {
     /// A sieve for these `b`s and `c`s. Each of the `retries` means a later prime, and twice the
     /// patience.
-    pub(super) fn new(middle: &[u64], dear: &[u64], retries: usize) -> Self {
-        let books = middle.len() + dear.len();
-        let prime = prime_for(books, retries);
-        let residue = |cost: u64| (cost % prime as u64) as usize;
-        let bytes = (prime / (8 * BLOCK) + 1) * BLOCK;
-        let by_chance = middle.len() / RESIDUES_PER_BOOK;
-        let mut sieve = Self {
-            prime: prime as u64,
-            middle: vec![0; bytes],
-            dear: vec![0; 2 * bytes],
-            ranks: Vec::new(),
-            owners: vec![0; middle.len()],
-            spare: Vec::new(),
-            filter: vec![0; (dear.len() / 2).next_power_of_two()],
-            allowance: (2 * by_chance + CHECK_COST) << retries,
-        };
+    pub(super) fn new(bs: &[u64], cs: &[u64], retries: usize) -> Self {
+        let prime = prime_for(bs.len() + cs.len(), retries);
+        let residue = |cost: u64| (cost % prime) as usize;
+        let bytes = (prime as usize / (8 * BLOCK) + 1) * BLOCK;
 
-        let bits: Vec<usize> = middle.iter().map(|&b| residue(b)).collect();
-        bits.iter().for_each(|&bit| set(&mut sieve.middle, bit));
-        let mut total = 0;
-        sieve.ranks.extend((0..bytes / 8).map(|i| {
-            let count = word(&sieve.middle, i).count_ones();
-            total += count;
-            total - count
-        }));
-        for (&b, bit) in middle.iter().zip(bits) {
-            let before = word(&sieve.middle, bit / 64) & ((1 << (bit % 64)) - 1);
-            let rank = sieve.ranks[bit / 64] + before.count_ones();
+        let bits: Vec<usize> = bs.iter().map(|&b| residue(b)).collect();
+        let (mut middle, mut ranks) = (vec![0; bytes], vec![0; bytes / 8]);
+        bits.iter().for_each(|&bit| set(&mut middle, bit));
+        for i in 1..ranks.len() {
+            ranks[i] = ranks[i - 1] + word(&middle, i - 1).count_ones();
+        }
+        let (mut owners, mut spare) = (vec![0; bs.len()], Vec::new());
+        for (&b, bit) in bs.iter().zip(bits) {
+            let below = word(&middle, bit / 64) & ((1 << (bit % 64)) - 1);
             // Zero marks a free place: a `b` is above its `a`, so it is never zero.
-            match std::mem::replace(&mut sieve.owners[rank as usize], b) {
-                0 => {}
-                other => sieve.spare.push(other),
+            match &mut owners[(ranks[bit / 64] + below.count_ones()) as usize] {
+                free @ 0 => *free = b,
+                _ => spare.push(b),
             }
         }
-        for &c in dear {
-            let bit = prime - 1 - residue(c);
-            set(&mut sieve.dear, bit);
-            set(&mut sieve.dear, bit + prime);
-            let (word, mask) = filter_bits(c, sieve.prime, sieve.filter.len());
-            sieve.filter[word] |= mask;
+
+        let mut dear = vec![0; 2 * bytes];
+        let mut filter = vec![0; (cs.len() / 2).next_power_of_two()];
+        for &c in cs {
+            let bit = prime as usize - 1 - residue(c);
+            set(&mut dear, bit);
+            set(&mut dear, bit + prime as usize);
+            let (word, mask) = filter_bits(c, prime, filter.len());
+            filter[word] |= mask;
         }
-        sieve
+
+        let by_chance = bs.len() / RESIDUES_PER_BOOK;
+        let allowance = (2 * by_chance + CHECK_COST) << retries;
+        Self { prime, middle, dear, ranks, owners, spare, filter, allowance }
     }
 
     /// The smallest proposed `(a, b)` that `fits`.
@@ -92,7 +86,7 @@ impl Sieve {
 
         // Loads slide by whole bytes. For the odd bits, the bitset itself moves seven times.
         for shift in 0..8 {
-            for (&a, slide) in batch.iter().zip(&slides).filter(|(_, &slide)| slide % 8 == shift) {
+            for (&a, slide) in batch.iter().zip(&slides).filter(|&(_, slide)| slide % 8 == shift) {
                 if best.is_some_and(|(best, _)| best < a) {
                     break;
                 }
@@ -129,6 +123,7 @@ impl Sieve {
     }
 }
 
+/// Kept out of line, to leave the probing loop its registers.
 #[cold]
 #[inline(never)]
 fn keep(passed: &mut Vec<u64>, b: u64) {
@@ -143,11 +138,11 @@ fn filter_bits(cost: u64, prime: u64, words: usize) -> (usize, u64) {
 }
 
 /// A prime that nearly fills a whole number of blocks.
-fn prime_for(books: usize, skip: usize) -> usize {
+fn prime_for(books: usize, skip: usize) -> u64 {
     let blocks = books * RESIDUES_PER_BOOK / (8 * BLOCK) + 1;
     let is_prime = |n: &usize| (2..).take_while(|d| d * d <= *n).all(|d| n % d != 0);
     let mut primes = (blocks * 8 * BLOCK - 200..).filter(is_prime);
-    primes.nth(skip).expect("primes never run out")
+    primes.nth(skip).expect("primes never run out") as u64
 }
 
 fn set(bits: &mut [u8], bit: usize) {
