@@ -8,7 +8,7 @@
 use super::kernel::{word, Kernel, BLOCK};
 
 /// More residues mean a longer AND and fewer survivors.
-const RESIDUES_PER_BOOK: usize = 16;
+const RESIDUES_PER_BOOK: usize = 20;
 /// An exact check costs about as much as this many probes of the filter.
 const CHECK_COST: usize = 16;
 
@@ -28,7 +28,7 @@ pub(super) struct Sieve {
     /// The `b`s whose bit was taken. They are proposed for every `a`.
     spare: Vec<u64>,
     filter: Vec<u64>,
-    /// The probes that one `a` may take.
+    /// The probes that one `a` may take, on average.
     allowance: usize,
 }
 
@@ -81,7 +81,7 @@ impl Sieve {
     ) -> Result<Option<(u64, u64)>, Clogged> {
         let slide = |a: &u64| (self.prime - 1 - (coupon - a) % self.prime) as usize;
         let slides: Vec<usize> = batch.iter().map(slide).collect();
-        let mut budget = self.allowance.saturating_mul(batch.len());
+        let mut budget = 32 * self.allowance;
         let (mut best, mut passed) = (None, Vec::new());
 
         // Loads slide by whole bytes. For the odd bits, the bitset itself moves seven times.
@@ -93,7 +93,7 @@ impl Sieve {
                 let work = self.propose(coupon - a, &self.dear[slide / 8..], kernel, &mut passed);
                 match passed.drain(..).filter(|&b| fits(a, b)).min() {
                     Some(b) => best = Some((a, b)),
-                    None => budget = budget.checked_sub(work).ok_or(Clogged)?,
+                    None => budget = (budget + self.allowance).checked_sub(work).ok_or(Clogged)?,
                 }
             }
             let bits = &mut self.dear[..];

@@ -81,13 +81,13 @@ pub(super) const WORST_CASES: &[Family] = &[
         name: "hash-collisions",
         about: "three clusters, all multiples of the first two primes our sieve tries; no order",
         make: |rng, n| {
-            const PRIMES: u64 = 85_817 * 85_819;
+            const PRIMES: u64 = 110_419 * 110_431;
             let cost = |rng: &mut Rng, i| match i % 3 {
                 0 => 2 * PRIMES * (i / 3 + 1),
-                1 => 2 * PRIMES * near(rng, 1 << 26, 1 << 24),
-                _ => 2 * PRIMES * near(rng, 1 << 27, 1 << 24),
+                1 => 2 * PRIMES * near(rng, 1 << 25, 1 << 23),
+                _ => 2 * PRIMES * near(rng, 1 << 26, 1 << 23),
             };
-            input(&distinct(rng, n, cost), PRIMES * (6 << 26 | 1))
+            input(&distinct(rng, n, cost), PRIMES * (6 << 25 | 1))
         },
     },
 ];
