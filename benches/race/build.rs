@@ -15,10 +15,12 @@ pub struct Field {
     /// The bundle, told that the CPU has no AVX2.
     pub portable: Program,
     pub floor: Program,
+    /// The program that the targets are set against, if it could be built.
     pub rival: Option<Program>,
-    /// What the rival is, and how to get it if it could not be built.
-    pub about_rival: String,
-    pub num_bigint: Option<Program>,
+    /// The other rivals that could be built.
+    pub others: Vec<(&'static str, Program)>,
+    /// For each rival, what it is, or why it is missing and how to get it.
+    pub notes: Vec<String>,
 }
 
 impl Field {
@@ -29,8 +31,11 @@ impl Field {
             run(bundler.current_dir(root).arg("--out-dir").arg(folder).args(args).arg(name))?;
             anyhow::Ok(folder.join(name).with_extension("rs"))
         };
-        let rival =
-            |file: &str, answers| compile(&root.join("benches/rivals").join(file), folder, answers);
+        let solver = |source: &Path, flags: &[&str]| {
+            anyhow::Ok(Program { path: compile(source, flags, folder)?, answers: true })
+        };
+        let rival = |file, flags| solver(&root.join("benches/rivals").join(file), flags);
+        let reader = |file| rival(file, &[]).map(|program| Program { answers: false, ..program });
 
         let source = bundle(&[], problem)?;
         let (text, probe) =
@@ -39,43 +44,62 @@ impl Field {
         let portable = folder.join(format!("{problem}_portable.rs"));
         std::fs::write(&portable, text.replace(probe, "false"))?;
 
-        let (built, about, needs) = match problem {
-            "coupon" => (
-                rival("two_pointers.cpp", true),
-                "two pointers in C++",
-                "c++ (Debian: apt install g++)",
-            ),
-            "highjump" => (rival("parse_only.rs", false), "Rust that only parses", "rustc"),
-            _ => (
-                rival("gmp.c", true),
-                "C with GMP",
-                "cc and GMP (Debian: apt install gcc libgmp-dev)",
-            ),
+        let mut notes = Vec::new();
+        let mut enter = |about: &str, needs: &str, built: Result<Program>| {
+            notes.push(match &built {
+                Ok(_) => format!("{problem}: {about}"),
+                Err(error) => {
+                    format!("{problem}: {about}: NOT BUILT. It needs {needs}.\n{error:#}")
+                }
+            });
+            built.ok()
         };
-        let num_bigint = || compile(&bundle(&["--example"], "slayers_num_bigint")?, folder, true);
+        let (main_rival, others) = match problem {
+            "coupon" => {
+                let needs = "c++ (Debian: apt install g++)";
+                let main = rival("two_pointers.cpp", &[]);
+                let main = enter("the rival is branch-free two pointers in C++", needs, main);
+                let plain = rival("two_pointers.cpp", &["-DPLAIN"]);
+                (main, vec![("branching", enter("branching is the same with an if", needs, plain))])
+            }
+            "highjump" => {
+                let main = reader("parse_only.rs");
+                (enter("the rival is Rust that only parses", "rustc", main), vec![])
+            }
+            _ => {
+                let needs = "cc and GMP (Debian: apt install gcc libgmp-dev)";
+                let main = rival("gmp.c", &["-lgmp"]);
+                let main = enter("the rival is C with GMP, fed by getline", needs, main);
+                let plain = rival("gmp.c", &["-DPLAIN", "-lgmp"]);
+                let plain = enter("mpz_inp_str is GMP with its own input routine", needs, plain);
+                let example = bundle(&["--example"], "slayers_num_bigint");
+                let example = example.and_then(|source| solver(&source, &[]));
+                let example = enter("num-bigint is our rule on that crate", "rustc", example);
+                (main, vec![("mpz_inp_str", plain), ("num-bigint", example)])
+            }
+        };
         Ok(Self {
-            bundle: compile(&source, folder, true)?,
-            portable: compile(&portable, folder, true)?,
-            floor: rival("floor.rs", false)?,
-            about_rival: match &built {
-                Ok(_) => format!("{about}."),
-                Err(error) => format!("{about}, NOT BUILT. It needs {needs}.\n{error:#}"),
-            },
-            rival: built.ok(),
-            num_bigint: (problem == "slayers").then(num_bigint).transpose()?,
+            bundle: solver(&source, &[])?,
+            portable: solver(&portable, &[])?,
+            floor: reader("floor.rs")?,
+            rival: main_rival,
+            others: others.into_iter().filter_map(|(name, built)| Some((name, built?))).collect(),
+            notes,
         })
     }
 }
 
-fn compile(source: &Path, folder: &Path, answers: bool) -> Result<Program> {
-    let (compiler, flags) = match source.extension().and_then(|extension| extension.to_str()) {
+fn compile(source: &Path, flags: &[&str], folder: &Path) -> Result<PathBuf> {
+    let (compiler, usual) = match source.extension().and_then(|extension| extension.to_str()) {
         Some("rs") => ("rustc", &["-O", "--edition=2021"][..]),
         Some("cpp") => ("c++", &["-O2"][..]),
-        _ => ("cc", &["-O2", "-lgmp"][..]),
+        _ => ("cc", &["-O2"][..]),
     };
-    let path = folder.join(source.file_stem().context("no file name")?);
-    run(Command::new(compiler).arg(source).args(flags).arg("-o").arg(&path))?;
-    Ok(Program { path, answers })
+    let mut name = source.file_stem().context("no file name")?.to_owned();
+    name.push(flags.concat());
+    let path = folder.join(name);
+    run(Command::new(compiler).arg(source).args(usual).args(flags).arg("-o").arg(&path))?;
+    Ok(path)
 }
 
 fn run(command: &mut Command) -> Result<()> {

@@ -4,7 +4,7 @@ mod build;
 mod chart;
 mod measure;
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result};
 use build::Field;
 use clap::Parser;
 use judge::{Family, Problem, PROBLEMS};
@@ -34,14 +34,14 @@ struct Row {
     portable: Timing,
     floor: Timing,
     rival: Option<Timing>,
-    num_bigint: Option<Timing>,
+    others: Vec<(&'static str, Timing)>,
     /// How much longer the bundle takes at ten times the size.
     growth: f64,
 }
 
 const HEADER: &str = "\
-| Input                      |    ms |  MiB | Floor ms |  MiB | × floor | Rival ms |  MiB | Speed-up | No AVX2 | num-bigint | 10× size |
-|----------------------------|------:|-----:|---------:|-----:|--------:|---------:|-----:|---------:|--------:|-----------:|---------:|";
+| Input                      |    ms |  MiB | Floor ms |  MiB | × floor | Rival ms |  MiB | Speed-up | No AVX2 | 10× size | Speed-up over others |
+|----------------------------|------:|-----:|---------:|-----:|--------:|---------:|-----:|---------:|--------:|---------:|----------------------|";
 
 fn main() -> Result<()> {
     judge::runner::supervise_if_asked();
@@ -66,16 +66,9 @@ fn main() -> Result<()> {
             rows.push(row);
         }
     }
-    writeln!(
-        out,
-        "\nTimes are medians. Speed-up is the rival's time over the bundle's; No AVX2 is the same"
-    )?;
-    writeln!(
-        out,
-        "with the portable kernels, and num-bigint the same with that crate as the rival."
-    )?;
-    for (problem, field) in problems.iter().zip(&fields) {
-        writeln!(out, "The rival for {}: {}", problem.name(), field.about_rival)?;
+    writeln!(out, "\nTimes are medians; docs/performance.md explains the columns.")?;
+    for note in fields.iter().flat_map(|field| &field.notes) {
+        writeln!(out, "{note}")?;
     }
 
     let chart = cli.chart.unwrap_or_else(|| root.join("target/performance.svg"));
@@ -87,22 +80,24 @@ impl Row {
     fn measure(problem: &Problem, family: &Family, field: &Field, runs: usize) -> Result<Self> {
         let input = Input::new(problem, family, problem.full_size())?;
         let on = |program| Entrant { program, input: &input };
-        let Field { bundle, portable, floor, rival, num_bigint, .. } = field;
+        let programs = [&field.bundle, &field.portable, &field.floor].into_iter();
         let programs =
-            [Some(bundle), Some(portable), Some(floor), rival.as_ref(), num_bigint.as_ref()];
-        let timings = race(programs.map(|program| program.map(on)), runs)?;
+            programs.chain(&field.rival).chain(field.others.iter().map(|other| &other.1));
+        let mut timings = race(&Vec::from_iter(programs.map(on)), runs)?.into_iter();
+        let mut next = || timings.next().expect("one for each entrant");
 
         let large = Input::new(problem, family, 10 * problem.full_size())?;
-        let both = [Some(on(bundle)), Some(Entrant { program: bundle, input: &large })];
-        let (
-            [Some(bundle), Some(portable), Some(floor), rival, num_bigint],
-            [Some(small), Some(large)],
-        ) = (timings, race(both, runs.div_ceil(10))?)
-        else {
-            bail!("a program was not timed");
-        };
-        let name = format!("{} {}", problem.name(), family.name);
-        Ok(Self { name, bundle, portable, floor, rival, num_bigint, growth: large.over(&small) })
+        let sizes = [on(&field.bundle), Entrant { program: &field.bundle, input: &large }];
+        let sizes = race(&sizes, runs.div_ceil(10))?;
+        Ok(Self {
+            name: format!("{} {}", problem.name(), family.name),
+            bundle: next(),
+            portable: next(),
+            floor: next(),
+            rival: field.rival.as_ref().map(|_| next()),
+            others: field.others.iter().map(|(name, _)| (*name, next())).collect(),
+            growth: sizes[1].over(&sizes[0]),
+        })
     }
 
     fn line(&self) -> String {
@@ -112,20 +107,22 @@ impl Row {
             }
             None => format!("{:width$} |     ", ""),
         };
-        let ratio = |slow: &Option<Timing>, fast| {
-            slow.as_ref().map_or(String::new(), |slow| format!("{:.2}", slow.over(fast)))
+        let speed_up = |ours| {
+            self.rival.as_ref().map_or(String::new(), |rival| format!("{:.2}", rival.over(ours)))
         };
+        let other =
+            |(name, timing): &(_, Timing)| format!("{name} {:.1}", timing.over(&self.bundle));
         format!(
-            "| {:26} | {} | {} | {:7.2} | {} | {:>8} | {:>7} | {:>10} | {:8.1} |",
+            "| {:26} | {} | {} | {:7.2} | {} | {:>8} | {:>7} | {:8.1} | {:20} |",
             self.name,
             cost(Some(&self.bundle), 5),
             cost(Some(&self.floor), 8),
             self.bundle.over(&self.floor),
             cost(self.rival.as_ref(), 8),
-            ratio(&self.rival, &self.bundle),
-            ratio(&self.rival, &self.portable),
-            ratio(&self.num_bigint, &self.bundle),
+            speed_up(&self.bundle),
+            speed_up(&self.portable),
             self.growth,
+            Vec::from_iter(self.others.iter().map(other)).join(", "),
         )
     }
 }

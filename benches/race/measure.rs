@@ -52,20 +52,12 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Times whichever entrants are present.
-pub fn race<const N: usize>(
-    entrants: [Option<Entrant>; N],
-    rounds: usize,
-) -> Result<[Option<Timing>; N]> {
-    let mut timings = [const { None }; N];
-    let mut lanes = Vec::new();
-    for (entrant, timing) in entrants.iter().zip(&mut timings) {
-        if let Some(entrant) = entrant {
-            let mebibytes = entrant.check()?;
-            lanes.push((entrant, timing.insert(Timing { times: Vec::new(), mebibytes })));
-        }
-    }
+/// One timing for each entrant.
+pub fn race(entrants: &[Entrant], rounds: usize) -> Result<Vec<Timing>> {
+    let start = |entrant: &Entrant| Ok(Timing { times: Vec::new(), mebibytes: entrant.check()? });
+    let mut timings: Vec<Timing> = entrants.iter().map(start).collect::<Result<_>>()?;
     // A fixed order would give each program the same predecessor's caches, and the same core.
+    let mut lanes: Vec<_> = entrants.iter().zip(&mut timings).collect();
     let mut rng = Rng::new(1);
     for _ in 0..rounds {
         rng.shuffle(&mut lanes);

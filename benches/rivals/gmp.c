@@ -1,13 +1,17 @@
-// The rival for slayers: GMP, fed whole lines, which is faster than its own stream input.
+// The rival for slayers: GMP, fed whole lines. PLAIN uses GMP's own, slower, stream input.
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <gmp.h>
 
 static void read_number(mpz_t number) {
+#ifdef PLAIN
+    if (mpz_inp_str(number, stdin, 10) == 0) exit(1);
+#else
     static char *line;
     static size_t capacity;
     if (getline(&line, &capacity, stdin) < 0 || mpz_set_str(number, line, 10) != 0) exit(1);
+#endif
 }
 
 int main(void) {

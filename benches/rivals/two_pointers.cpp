@@ -1,4 +1,5 @@
 // The rival for coupon: sort, then branch-free two pointers with range cut-offs.
+// PLAIN branches instead, which is faster on evenly spaced costs.
 // Sums must stay below 2^64, as they do in every family.
 #include <algorithm>
 #include <cstdio>
@@ -23,9 +24,13 @@ int main() {
         while (b < c) {
             const Cost sum = *b + *c;
             if (sum == rest) return std::printf("%llu\n%llu\n%llu\n", *a, *b, *c) < 0;
+#ifdef PLAIN
+            sum < rest ? ++b : --c;
+#else
             const std::ptrdiff_t low = sum < rest;
             b += low;
             c += low - 1;
+#endif
         }
     }
     std::puts("0\n0\n0");
