@@ -3,7 +3,7 @@
 //! Fix the cheapest book `a`; the others must satisfy `b + c = coupon - a`. Two pointers would
 //! walk the sorted costs one dependent step at a time. We ask the question modulo a prime
 //! instead, where it is an AND of two bitsets, 256 residues to an instruction. The few residues
-//! that survive only propose a `b`; the sorted costs have the last word.
+//! that survive only propose a book; the sorted costs have the last word.
 //!
 //! As `a` grows, `b` and `c` are confined to shrinking windows on either side of
 //! `(coupon - a) / 2`, so each batch of `a`s gets a fresh sieve just large enough for them.
@@ -72,14 +72,16 @@ fn with_distinct_costs(costs: &[u64], coupon: u64, kernel: &mut Kernel) -> Optio
         let (first, last) = (batch[0], batch[batch.len() - 1]);
         let (low, high) = (coupon - last, coupon - first);
         let middle = between(low.saturating_sub(dearest).max(first + 1), high / 2);
-        let dear = between(low / 2, high - first);
-        let fits = |a: u64, b: u64| {
-            let c = (coupon - a).saturating_sub(b);
-            a < b && b < c && dear.binary_search(&c).is_ok()
+        let dear = between((low / 2).max(first + 1), high - first);
+        let (few, many) = if middle.len() <= dear.len() { (middle, dear) } else { (dear, middle) };
+        let complete = |a: u64, x: u64| {
+            let y = (coupon - a).saturating_sub(x);
+            let (b, c) = (x.min(y), x.max(y));
+            (a < b && b < c && many.binary_search(&y).is_ok()).then_some([a, b, c])
         };
         loop {
-            match Sieve::new(middle, dear, retries).search(batch, coupon, kernel, fits) {
-                Ok(Some((a, b))) => return Some([a, b, coupon - a - b]),
+            match Sieve::new(few, many, retries).search(batch, coupon, kernel, complete) {
+                Ok(Some(order)) => return Some(order),
                 Ok(None) => break,
                 Err(Clogged) => retries += 1,
             }

@@ -70,6 +70,22 @@ fn an_order_is_found_wherever_it_lies_among_the_batches() {
 }
 
 #[test]
+fn either_window_may_be_the_smaller() {
+    let mut rng = Rng::new(5);
+    for round in 0..120 {
+        // Costs lie in 1..=top, crowded at one end. A small `top` makes for many orders.
+        let top = [1 << 60, 1 << 20][round / 2 % 2];
+        let cost = |_| {
+            let offset = rng.within(0..=top - 1) >> rng.below(8);
+            [1 + offset, top - offset][round % 2]
+        };
+        let costs: Vec<u64> = (0..1200).map(cost).collect();
+        let coupon = costs[..3].iter().sum();
+        agree(&costs, coupon, two_pointers(costs.clone(), coupon));
+    }
+}
+
+#[test]
 fn every_family_matches_two_pointers_with_and_without_an_order() {
     for family in PROBLEM.families() {
         for size in [3, 100, 1500, PROBLEM.full_size()] {
@@ -90,7 +106,7 @@ fn the_hash_collisions_family_clogs_the_first_two_sieves() {
     let (middle, dear) = rest.split_at(2667);
     let clogged = [0, 1, 2].map(|retries| {
         let sieve = Sieve::new(middle, dear, retries);
-        sieve.search(&cheap[..512], coupon, &mut Kernel::default(), |_, _| false).is_err()
+        sieve.search(&cheap[..512], coupon, &mut Kernel::default(), |_, _| None).is_err()
     });
     assert_eq!(clogged, [true, true, false]);
 }

@@ -78,6 +78,17 @@ pub(super) const WORST_CASES: &[Family] = &[
         },
     },
     Family {
+        name: "lopsided",
+        about: "costs of every magnitude, so many cheap books face a few dear ones; no order",
+        make: |rng, n| {
+            let cost = |rng: &mut Rng, _| {
+                let bits = rng.within(10..=57);
+                2 * rng.within(1..=1 << bits)
+            };
+            input(&distinct(rng, n, cost), (1 << 58) + 1)
+        },
+    },
+    Family {
         name: "hash-collisions",
         about: "three clusters, all multiples of the first two primes our sieve tries; no order",
         make: |rng, n| {
