@@ -20,10 +20,12 @@ impl Kernel {
     #[allow(unsafe_code)]
     pub(super) fn intersect(&mut self, sets: [&[u8]; 2], found: impl FnMut(usize, u32)) -> usize {
         self.notes.resize(sets[0].len() / BLOCK, (0, 0));
-        #[cfg(target_arch = "x86_64")]
-        if !self.portable && avx2::detected() {
-            // SAFETY: the CPU has the features that the function is compiled for.
-            return unsafe { avx2::intersect(self, sets, found) };
+        if !self.portable {
+            #[cfg(target_arch = "x86_64")]
+            if avx2::detected() {
+                // SAFETY: the CPU has the features that the function is compiled for.
+                return unsafe { avx2::intersect(self, sets, found) };
+            }
         }
         self.run(sets, found, |x, y| {
             (0..64).rfold(0, |mask, i| mask << 1 | u64::from(word(x, i) & word(y, i) != 0))
