@@ -2,7 +2,7 @@
 //!
 //! A pass looks at the tokens of one crate and returns edits. All crates go
 //! through one pass before the next begins, so each can consult an up-to-date
-//! index of the whole program's macros and scopes.
+//! index of the whole program's macros.
 
 mod anchors;
 mod attributes;
@@ -25,7 +25,8 @@ use std::path::Path;
 
 type Pass = fn(&Unit, &mut Edits) -> Result<()>;
 
-const PASSES: [Pass; 9] = [
+/// `paths` follows these, once the modules have their names.
+const PASSES: [Pass; 8] = [
     cfg::run,
     disabled::run,
     comments::run,
@@ -34,7 +35,6 @@ const PASSES: [Pass; 9] = [
     procedural::run,
     anchors::run,
     exports::run,
-    paths::run,
 ];
 
 /// One crate, and what a pass may need to know about the others.
@@ -45,13 +45,12 @@ pub struct Unit<'a> {
     program: &'a Program<'a>,
 }
 
-pub struct Program<'a> {
+struct Program<'a> {
     root: &'a Path,
     crates: &'a [Crate<'a>],
     sources: &'a [Source],
     tokens: Vec<Tokens<'a>>,
     macros: Macros,
-    scopes: Scopes,
     doubts: &'a Doubts,
 }
 
@@ -62,29 +61,37 @@ pub fn run(
     mut sources: Vec<Source>,
     doubts: &Doubts,
 ) -> Result<Vec<(String, Source)>> {
-    let mut names = Vec::new();
     for pass in PASSES {
+        sources = Program::new(root, crates, &sources, doubts)?.apply(pass)?;
+    }
+    let program = Program::new(root, crates, &sources, doubts)?;
+    let scopes = Scopes::new(crates, &program.tokens);
+    let names = paths::module_names(crates, &scopes);
+    let sources = program.apply(|unit, edits| paths::run(unit, &scopes, &names, edits))?;
+    Ok(names.into_iter().zip(sources).collect())
+}
+
+impl<'a> Program<'a> {
+    fn new(
+        root: &'a Path,
+        crates: &'a [Crate],
+        sources: &'a [Source],
+        doubts: &'a Doubts,
+    ) -> Result<Self> {
         let tokens = sources.iter().map(Tokens::new).collect::<Result<Vec<_>>>()?;
-        let program = &Program {
-            root,
-            crates,
-            sources: &sources,
-            macros: Macros::new(&tokens),
-            scopes: Scopes::new(crates, &tokens),
-            tokens,
-            doubts,
-        };
-        names = paths::module_names(program);
+        Ok(Self { root, crates, sources, macros: Macros::new(&tokens), tokens, doubts })
+    }
+
+    /// The text of each crate after a pass.
+    fn apply(&self, pass: impl Fn(&Unit, &mut Edits) -> Result<()>) -> Result<Vec<Source>> {
         let mut edited = Vec::new();
-        for (index, (krate, source)) in crates.iter().zip(&sources).enumerate() {
-            let unit = Unit { index, krate, source, program };
+        for (index, (krate, source)) in self.crates.iter().zip(self.sources).enumerate() {
             let mut edits = Edits::default();
-            pass(&unit, &mut edits)?;
+            pass(&Unit { index, krate, source, program: self }, &mut edits)?;
             edited.push(source.edited(edits));
         }
-        sources = edited;
+        Ok(edited)
     }
-    Ok(names.into_iter().zip(sources).collect())
 }
 
 impl<'a> Unit<'a> {

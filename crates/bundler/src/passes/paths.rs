@@ -12,24 +12,24 @@
 //! Narrowing `pub(crate)` matters: were it left to mean the whole bundle, a
 //! library's private method could take over a call meant for a trait's.
 
-use super::{Program, Unit};
-use crate::graph::Obstacle;
-use crate::scopes::{imports, Import};
+use super::Unit;
+use crate::graph::{Crate, Obstacle};
+use crate::scopes::{imports, Import, Scopes};
 use crate::source::Edits;
 use crate::tokens::{is_keyword, Kind, Tokens};
 use anyhow::{bail, Result};
 use std::collections::BTreeMap;
 
 /// A free name in the bundle's root for each crate. The program's is empty.
-pub fn module_names(program: &Program) -> Vec<String> {
+pub fn module_names(crates: &[Crate], scopes: &Scopes) -> Vec<String> {
     let mut names = vec![String::new()];
-    for krate in &program.crates[1..] {
+    for krate in &crates[1..] {
         let is_free = |name: &String| {
             let reserved =
                 is_keyword(name) || ["std", "core", "alloc", "gen", "try"].contains(&&**name);
-            let mut program_deps = program.crates[0].deps.iter();
+            let mut program_deps = crates[0].deps.iter();
             let is_alias = program_deps.any(|(alias, &dep)| alias == name && dep != names.len());
-            !(reserved || is_alias || names.contains(name) || program.scopes.is_taken(name))
+            !(reserved || is_alias || names.contains(name) || scopes.is_taken(name))
         };
         let numbered = (2..).map(|n| format!("{}_{n}", krate.name));
         let name = [krate.name.clone()].into_iter().chain(numbered).find(is_free);
@@ -49,10 +49,9 @@ pub fn starts_path(t: &Tokens, i: usize) -> bool {
     }
 }
 
-pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
+pub fn run(unit: &Unit, scopes: &Scopes, modules: &[String], edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
-    let mut paths =
-        Paths { unit, t, edits, modules: module_names(unit.program), aliases: BTreeMap::new() };
+    let mut paths = Paths { unit, t, edits, scopes, modules, aliases: BTreeMap::new() };
     for i in t.find(&["extern", "crate"]) {
         paths.extern_crate(i)?;
     }
@@ -71,7 +70,8 @@ struct Paths<'a> {
     unit: &'a Unit<'a>,
     t: &'a Tokens<'a>,
     edits: &'a mut Edits,
-    modules: Vec<String>,
+    scopes: &'a Scopes,
+    modules: &'a [String],
     /// What `extern crate` in the root lets every module name, and its path.
     aliases: BTreeMap<&'a str, String>,
 }
@@ -192,7 +192,7 @@ impl Paths<'_> {
             Some(import) => import.path[0] == i,
             None => &t[i + 1] == "::" && &t[i + 2] != "<" && (absolute || t.back(i, 1) != "::"),
         };
-        let is_hidden = || !absolute && unit.program.scopes.hides(unit.index, t, i);
+        let is_hidden = || !absolute && self.scopes.hides(unit.index, t, i);
         if !is_head || t.back(i, 1) == "$" || t.in_matcher(i) || is_hidden() {
             return Ok(());
         }
