@@ -123,7 +123,6 @@ impl Loader<'_> {
             base.clone_from(&children);
         }
         // Each file that some target would choose becomes a module of its own.
-
         let (choices, mut taken) = (self.paths(t, i), Vec::new());
         let mut modules = Vec::new();
         for (condition, path) in &choices {

@@ -62,8 +62,8 @@ impl Macros {
 
     /// Whether a macro may miss an attribute or doc comment at `i`.
     pub fn needs_attribute(&self, t: &Tokens, i: usize) -> bool {
-        let needs = |name| self.reading_attributes.contains(name) || name == "stringify";
-        t.in_matcher(i) || t.calls_around(i).any(needs)
+        let needs = |name| self.reading_attributes.contains(name);
+        t.in_matcher(i) || t.in_stringify(i) || t.calls_around(i).any(needs)
     }
 
     pub fn is_quoted(&self, t: &Tokens, i: usize) -> bool {
@@ -145,11 +145,7 @@ fn describe(krate: usize, t: &Tokens, definition: usize) -> Macro {
             && &t[open + 1] == "$"
             && t.spelling(t.partner(open) + 1..t.partner(open) + 3) == ")*"
     };
-    let is_printed = |i| {
-        t.back(i, 1) == "$"
-            && t.calls_around(i).any(|name| name == "stringify")
-            && !in_diagnostic(t, i)
-    };
+    let is_printed = |i| t.back(i, 1) == "$" && t.in_stringify(i) && !in_diagnostic(t, i);
     let may_be_several_tokens = |variable: usize| {
         let mut bindings =
             words().filter(|&i| t[i] == t[variable] && &t[i + 1] == ":" && t.in_matcher(i));

@@ -48,8 +48,8 @@ impl Node {
     /// The `[` of each attribute, with a module's inner ones.
     pub fn attributes<'a>(&self, t: &'a Tokens) -> impl Iterator<Item = usize> + 'a {
         let body = self.name.filter(|_| self.role == Role::Module);
-        let inner = body.into_iter().flat_map(|name| attributes(t, name + 2));
-        attributes(t, self.tokens.start).chain(inner.filter(|&open| t.back(open, 1) == "!"))
+        let inner = body.into_iter().flat_map(|name| inner_attributes(t, name + 2));
+        attributes(t, self.tokens.start).chain(inner)
     }
 
     pub fn bytes(&self, t: &Tokens) -> Range<usize> {
@@ -71,12 +71,17 @@ impl Node {
 }
 
 /// The `[` of each attribute in the run that starts at token `i`.
-pub fn attributes<'a>(t: &'a Tokens, i: usize) -> impl Iterator<Item = usize> + 'a {
+fn attributes<'a>(t: &'a Tokens, i: usize) -> impl Iterator<Item = usize> + 'a {
     let in_run = |&i: &usize| match &t[i] {
         "!" | "[" => matches!(t.back(i, 1), "#" | "!"),
         other => other == "#" || t.is(i, Kind::Doc),
     };
     t.siblings(i).take_while(in_run).filter(|&i| &t[i] == "[")
+}
+
+/// The `[` of each `#![…]` in the run that starts at token `i`.
+pub fn inner_attributes<'a>(t: &'a Tokens, i: usize) -> impl Iterator<Item = usize> + 'a {
+    attributes(t, i).filter(|&open| t.back(open, 1) == "!")
 }
 
 pub fn parse(source: &Source, tokens: &Tokens) -> Result<Vec<Node>> {

@@ -48,6 +48,11 @@ pub fn imports(t: &Tokens, i: usize) -> Vec<Import> {
     found
 }
 
+/// The imports of a whole crate.
+pub fn all_imports<'a>(t: &'a Tokens) -> impl Iterator<Item = Import> + 'a {
+    t.all().flat_map(|i| imports(t, i))
+}
+
 struct Binding {
     name: String,
     /// What an import names. A definition has no path.

@@ -246,6 +246,11 @@ impl<'a> Tokens<'a> {
         names.filter(|&n| self.call(n).is_some()).map(|n| &self[n])
     }
 
+    /// Whether `i` is only text, in the arguments of `stringify!`.
+    pub fn in_stringify(&self, i: usize) -> bool {
+        self.calls_around(i).any(|name| name == "stringify")
+    }
+
     fn opens_rules(&self, open: usize) -> bool {
         let name = 1 + usize::from(self.back(open, 2) == "$");
         self.back(open, name + 2) == "macro_rules" && self.back(open, name + 1) == "!"

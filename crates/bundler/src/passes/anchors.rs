@@ -6,7 +6,7 @@
 
 use super::paths::starts_path;
 use super::Unit;
-use crate::scopes::imports;
+use crate::scopes::all_imports;
 use crate::source::Edits;
 use crate::tokens::Kind;
 use anyhow::Result;
@@ -21,8 +21,7 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         let is_anchored = matches!(&t[i], "self" | "super" | "crate" | "std" | "core");
         t.is(i, Kind::Word) && !is_anchored && t.back(i, 1) != "$" && !t.in_matcher(i)
     };
-    let imports = t.all().flat_map(|i| imports(t, i));
-    let heads: BTreeSet<usize> = imports.map(|import| import.path[0]).collect();
+    let heads: BTreeSet<usize> = all_imports(t).map(|import| import.path[0]).collect();
     for i in t.all().filter(|&i| needs_anchor(i)) {
         if t.back(i, 1) == "::" && starts_path(t, i - 1) {
             edits.insert(t.start(i - 1), "crate");

@@ -56,7 +56,7 @@ pub(super) fn call(unit: &Unit, i: usize) -> Option<usize> {
         let mut namesakes = unit.program.macros.named(&t[i]);
         t.back(i, 1) != "$" && !namesakes.any(|m| m.exported || m.krate == unit.index)
     };
-    let is_text = t.in_matcher(i) || t.calls_around(i).any(|name| name == "stringify");
+    let is_text = t.in_matcher(i) || t.in_stringify(i);
     (is_std && !is_text).then_some(open)
 }
 

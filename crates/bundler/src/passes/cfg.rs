@@ -17,7 +17,7 @@ pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
         if i < settled || !matches!(&t[i], "#" | "cfg") && !is_option(unit, i) {
             continue;
         }
-        if t.in_matcher(i) || t.calls_around(i).any(|name| name == "stringify") {
+        if t.in_matcher(i) || t.in_stringify(i) {
             continue;
         }
         if let Some(open) = t.attribute(i) {

@@ -11,7 +11,7 @@ use anyhow::Result;
 pub fn run(unit: &Unit, edits: &mut Edits) -> Result<()> {
     let t = unit.tokens();
     let is_off = |open| matches!(t.spelling(t.inside(open)), "cfg(any())" | "test" | "bench");
-    if outline::attributes(t, 0).any(|open| t.back(open, 1) == "!" && is_off(open)) {
+    if outline::inner_attributes(t, 0).any(is_off) {
         edits.replace(0..t.text.len(), "");
         return Ok(());
     }

@@ -19,7 +19,7 @@
 
 use super::Unit;
 use crate::macros::{export_attribute, WRAPPER};
-use crate::scopes::imports;
+use crate::scopes::{all_imports, imports};
 use crate::source::{indentation, Edits};
 use crate::tokens::Tokens;
 use crate::{layout, outline};
@@ -77,7 +77,7 @@ fn is_bare_call(t: &Tokens, i: usize) -> bool {
 /// Wraps the definition that runs from token `definition` to byte `end`.
 fn wrap(t: &Tokens, definition: usize, mut end: usize, edits: &mut Edits) {
     let conditions = |keyword: usize| -> String {
-        let inner = outline::attributes(t, keyword + 3).filter(|&a| t.back(a, 1) == "!");
+        let inner = outline::inner_attributes(t, keyword + 3);
         let attributes = t.item(keyword).1.into_iter().chain(inner);
         let attributes = attributes.filter(|&open| &t[open + 1] == "cfg");
         attributes.map(|open| format!("#[{}] ", t.spelling(t.inside(open)))).collect()
@@ -152,7 +152,7 @@ fn imported_wholesale<'a>(unit: &Unit<'a>) -> BTreeMap<&'a str, &'a str> {
     }
     found.retain(|name, _| macros.named(name).all(|m| m.krate != unit.index));
     // An import hides the macro only if another crate has one of that name.
-    for import in t.all().flat_map(|i| imports(t, i)) {
+    for import in all_imports(t) {
         if macros.named(&t[import.last]).filter(|m| m.exported).count() > 1 {
             found.remove(&t[import.last]);
         }

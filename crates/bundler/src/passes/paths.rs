@@ -14,7 +14,7 @@
 
 use super::Unit;
 use crate::graph::{Crate, Obstacle};
-use crate::scopes::{imports, Import, Scopes};
+use crate::scopes::{all_imports, Import, Scopes};
 use crate::source::Edits;
 use crate::tokens::{is_keyword, Kind, Tokens};
 use anyhow::{bail, Result};
@@ -55,7 +55,7 @@ pub fn run(unit: &Unit, scopes: &Scopes, modules: &[String], edits: &mut Edits) 
     for i in t.find(&["extern", "crate"]) {
         paths.extern_crate(i)?;
     }
-    let imports: Vec<Import> = t.all().flat_map(|i| imports(t, i)).collect();
+    let imports: Vec<Import> = all_imports(t).collect();
     for i in t.all().filter(|&i| t.is(i, Kind::Word)) {
         match &t[i] {
             "pub" => paths.publicity(i),
@@ -98,7 +98,7 @@ impl Paths<'_> {
 
     fn rewrite(&mut self, first: usize, last: usize, text: String) {
         let t = self.t;
-        if text == t.spelling(first..last + 1) || t.calls_around(first).any(|n| n == "stringify") {
+        if text == t.spelling(first..last + 1) || t.in_stringify(first) {
             return;
         }
         if self.unit.program.macros.is_quoted(t, first)

@@ -6,7 +6,7 @@
 
 use super::Unit;
 use crate::graph::{Crate, Obstacle};
-use crate::scopes::imports;
+use crate::scopes::all_imports;
 use crate::source::{Edits, Source};
 use crate::tokens::Tokens;
 use anyhow::{Context, Result};
@@ -50,7 +50,6 @@ fn offered(krate: &Crate) -> Result<Vec<String>> {
 
 /// Whether a crate does more with one of these names than import it.
 fn uses_any(t: &Tokens, names: &[String]) -> bool {
-    let imported: Vec<usize> =
-        t.all().flat_map(|i| imports(t, i)).map(|import| import.last).collect();
+    let imported: Vec<usize> = all_imports(t).map(|import| import.last).collect();
     t.all().any(|i| names.iter().any(|name| *name == t[i]) && !imported.contains(&i))
 }
