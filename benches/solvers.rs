@@ -5,9 +5,9 @@
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
-use judge::{coupon, highjump, slayers, Problem};
 use judge_core::{decimal::Decimal, slayers::Squad};
 use judge_io::{Error, Reader};
+use judge_problems::{coupon, highjump, slayers, Problem};
 use num_bigint::BigInt;
 use std::hint::black_box;
 use std::ops::{AddAssign, SubAssign};
@@ -59,7 +59,7 @@ fn parse_highjump(mut slot: Slot, input: &str) {
 }
 
 fn solve_highjump(mut slot: Slot, input: &str) {
-    let (jumpers, record) = highjump::read(&mut reader(input)).unwrap();
+    let (jumpers, record) = highjump::read(input.as_bytes()).unwrap();
     slot.time("ours", || judge_core::highjump::podium(jumpers, black_box(&record)).unwrap());
     slot.time("search", || highjump::rank(&highjump::search(jumpers, black_box(&record)).unwrap()));
 }

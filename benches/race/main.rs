@@ -7,7 +7,7 @@ mod measure;
 use anyhow::{Context, Result};
 use build::Field;
 use clap::Parser;
-use judge::{Family, Problem, PROBLEMS};
+use judge_problems::{Family, Problem, PROBLEMS};
 use measure::{race, Entrant, Input, Timing};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -2,8 +2,8 @@
 
 use crate::build::Program;
 use anyhow::{ensure, Result};
-use judge::runner::{self, End};
-use judge::{Family, Problem, Rng};
+use judge::runner::{self, End, Limits};
+use judge_problems::{Family, Problem, Rng};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
@@ -18,10 +18,7 @@ impl Input {
         let (text, file) = (family.generate(1, size), NamedTempFile::new()?);
         std::fs::write(&file, &text)?;
         file.as_file().sync_all()?;
-        Ok(Self {
-            file,
-            answer: problem.answer(text.as_bytes()).map_err(anyhow::Error::from_boxed)?,
-        })
+        Ok(Self { file, answer: problem.answer(text.as_bytes()).map_err(anyhow::Error::msg)? })
     }
 }
 
@@ -72,7 +69,8 @@ impl Entrant<'_> {
     /// Checks the answer, and returns the peak memory.
     fn check(&self) -> Result<f64> {
         let Program { path, answers } = self.program;
-        let run = runner::run(&[path.into()], self.input.file.path(), Duration::from_secs(60))?;
+        let limits = Limits::time(Duration::from_secs(60));
+        let run = runner::run(&[path.into()], self.input.file.path(), limits)?;
         ensure!(matches!(run.end, End::Success), "{path:?} ended with {:?}", run.end);
         ensure!(
             !answers || run.output == self.input.answer.as_bytes(),

@@ -1,7 +1,7 @@
 //! The bundles, as a judge compiles them.
 
-use judge::{slayers, Problem, PROBLEMS};
 use judge_acceptance::{command, root, run};
+use judge_problems::{slayers, Problem, PROBLEMS};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

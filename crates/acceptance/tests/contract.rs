@@ -1,7 +1,7 @@
 //! The input contract, line by line, through the real binaries.
 
-use judge::{Problem, PROBLEMS};
 use judge_acceptance::{command, root, run, Outcome};
+use judge_problems::{Problem, PROBLEMS};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -207,7 +207,7 @@ fn a_bad_token_is_refused_in_every_place() {
 fn the_documented_limits_are_answered() {
     let books: Vec<u64> = (1..=100_000).collect();
     assert_eq!(
-        run(&mut command("coupon"), judge::coupon::input(&books, 299_997)),
+        run(&mut command("coupon"), judge_problems::coupon::input(&books, 299_997)),
         answered("99998\n99999\n100000\n")
     );
     assert_eq!(run(&mut command("coupon"), "0 5"), answered("0\n0\n0\n"));
@@ -215,17 +215,17 @@ fn the_documented_limits_are_answered() {
     assert_eq!(run(&mut command("coupon"), max), answered(&format!("1\n1\n{}\n", u64::MAX - 2)));
 
     let last_goes_on = |_, jumper| if jumper == 99_999 { 0 } else { 3 };
-    let (record, _) = judge::highjump::simulate(100_000, 10_000_000, last_goes_on);
+    let (record, _) = judge_problems::highjump::simulate(100_000, 10_000_000, last_goes_on);
     assert_eq!(record.len(), 10_000_000);
     assert_eq!(
-        run(&mut command("highjump"), judge::highjump::input(100_000, &record)),
+        run(&mut command("highjump"), judge_problems::highjump::input(100_000, &record)),
         answered("100000 1 2\n")
     );
 
     let huge = "9".repeat(100_000);
     let costs = std::iter::repeat_n(&huge[..], 3).chain(std::iter::repeat_n("1", 999_997));
     assert_eq!(
-        run(&mut command("slayers"), judge::slayers::input(&huge, costs)),
+        run(&mut command("slayers"), judge_problems::slayers::input(&huge, costs)),
         answered("-333332\n-333332\n-333333\n")
     );
 }

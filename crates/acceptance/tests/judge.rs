@@ -1,7 +1,7 @@
 //! The `judge` command, on right, wrong and badly behaved programs.
 
-use judge::PROBLEMS;
 use judge_acceptance::{command, run, Outcome};
+use judge_problems::PROBLEMS;
 use std::fs;
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -18,7 +18,7 @@ impl Desk {
     fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         fs::create_dir(desk.0.path().join("cases")).unwrap();
-        desk.write("cases/a.in", judge::highjump::PROBLEM.sample.0);
+        desk.write("cases/a.in", judge_problems::highjump::PROBLEM.sample.0);
         desk
     }
 
@@ -157,7 +157,7 @@ fn peak_memory_is_the_programs_own() {
     };
     desk.write(
         "cases/a.in",
-        &(judge::highjump::PROBLEM.sample.0.to_owned() + &" ".repeat(40 << 20)),
+        &(judge_problems::highjump::PROBLEM.sample.0.to_owned() + &" ".repeat(40 << 20)),
     );
     assert!(mebibytes("echo 1 4 2") < 10.0);
     assert!(mebibytes("x=$(cat); echo 1 4 2") > 40.0);
@@ -222,7 +222,7 @@ fn gen_lists_and_prints_every_family() {
 
 #[test]
 fn check_has_the_exit_codes_of_testlib() {
-    let (desk, (input, answer)) = (Desk::new(), judge::coupon::PROBLEM.sample);
+    let (desk, (input, answer)) = (Desk::new(), judge_problems::coupon::PROBLEM.sample);
     desk.write("in", input);
     desk.write("answer", answer);
     for (output, code) in
@@ -247,7 +247,10 @@ fn check_has_the_exit_codes_of_testlib() {
 fn explain_shows_the_working() {
     let explain =
         |name, input: &str| run(command("judge").args(["explain", name]), input).success();
-    assert_eq!(explain("coupon", judge::coupon::PROBLEM.sample.0), "136 + 189 + 275 = 600\n");
+    assert_eq!(
+        explain("coupon", judge_problems::coupon::PROBLEM.sample.0),
+        "136 + 189 + 275 = 600\n"
+    );
     assert!(explain("slayers", "2 10 3 12").starts_with(
         "Mission 1: Inosuke pays 3 and has 7\nMission 2: Tanjiro pays 12 and has -2\nTanjiro ends with -2\n"
     ));
@@ -260,8 +263,9 @@ fn explain_shows_the_working() {
     );
     assert!(card.contains("one of possibly several readings"));
 
-    let family =
-        judge::highjump::PROBLEM.families().find(|family| family.name == "first-height-tie");
+    let family = judge_problems::highjump::PROBLEM
+        .families()
+        .find(|family| family.name == "first-height-tie");
     let card = explain("highjump", &family.unwrap().generate(1, 100_000));
     assert!(card.lines().count() < 30 && card.lines().all(|line| line.len() < 100));
     assert!(card.starts_with("Place  Jumper  1 ") && card.contains("20 of 1000 jumpers"), "{card}");

@@ -1,8 +1,8 @@
 //! `highjump` against simulated contests and a plain search.
 
-use judge::highjump::{rank, search, simulate, Card};
-use judge::Rng;
 use judge_core::highjump::{podium, standings, Error, Referee};
+use judge_problems::highjump::{rank, search, simulate, Card};
+use judge_problems::Rng;
 use std::collections::HashMap;
 
 /// Checks the ranking, and that the card is a contest that gives this record.

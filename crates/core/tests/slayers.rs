@@ -1,9 +1,9 @@
 //! `Decimal` against num-bigint, and the rule against the statement.
 
-use judge::slayers::{input, PROBLEM};
-use judge::Rng;
 use judge_core::decimal::{Decimal, ParseError};
 use judge_core::slayers::{Fighter, Negative, Squad};
+use judge_problems::slayers::{input, PROBLEM};
+use judge_problems::Rng;
 use num_bigint::BigInt;
 
 /// Digits in long stretches of zeros and nines, with a length at or beside a limb boundary.

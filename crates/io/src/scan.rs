@@ -157,7 +157,7 @@ mod avx2 {
 
 #[test]
 fn the_kernels_match_their_portable_twins_and_std() {
-    let mut rng = judge::Rng::new(1);
+    let mut rng = judge_problems::Rng::new(1);
     let mut parsed = 0;
     for round in 0..20_000 {
         let top = [9, 99, 1000, 9999, 10_100, u64::MAX][round % 6];

@@ -1,7 +1,7 @@
 //! The reader on arbitrary bytes, arbitrary read sizes and failing sources.
 
-use judge::Rng;
 use judge_io::Reader;
+use judge_problems::Rng;
 use std::io::{self, Read};
 
 /// Delivers up to `most` bytes a read, and is sometimes interrupted.

@@ -1,7 +1,6 @@
 //! Decides whether an output is right.
 
 use crate::problem::{Problem, Triple};
-use judge_io::Reader;
 use num_bigint::BigInt;
 use std::fmt;
 
@@ -42,10 +41,10 @@ pub fn check(
     };
     let answer = answer.map_err(|why| Rejection::Jury(format!("the jury's answer: {why}")))?;
     let output = triple(output).map_err(Rejection::Format)?;
-    (problem.check)(&mut Reader::new(input), &output, &answer)
+    (problem.check)(input, &output, &answer)
 }
 
-pub(crate) fn bad_input(error: judge_io::Error) -> Rejection {
+pub(crate) fn bad_input(error: String) -> Rejection {
     Rejection::Jury(format!("the input: {error}"))
 }
 

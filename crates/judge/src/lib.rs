@@ -1,4 +1,4 @@
-//! Generators, reference solvers, checkers and the runner behind the `judge` command.
+//! The checkers and the runner behind the `judge` command.
 //!
 //! The workspace's tests and benches share this library. Only the command is a stable interface.
 
@@ -6,12 +6,10 @@ pub mod checker;
 pub mod coupon;
 pub mod highjump;
 mod problem;
-mod rng;
 pub mod runner;
 pub mod slayers;
 
-pub use problem::{Family, Problem};
-pub use rng::Rng;
+pub use problem::Problem;
 
 /// Every problem.
 pub const PROBLEMS: [&Problem; 3] = [&coupon::PROBLEM, &highjump::PROBLEM, &slayers::PROBLEM];

@@ -90,7 +90,7 @@ struct Limit {
 
 fn problem() -> impl TypedValueParser<Value = &'static Problem> {
     let named = |name: String| PROBLEMS.into_iter().find(|problem| problem.name() == name);
-    PossibleValuesParser::new(PROBLEMS.map(Problem::name))
+    PossibleValuesParser::new(PROBLEMS.map(|problem| problem.name()))
         .try_map(move |name| named(name).ok_or("no such problem"))
 }
 

@@ -1,7 +1,8 @@
 //! The checker on right, wrong and junk outputs.
 
 use judge::checker::check;
-use judge::{coupon, highjump, slayers, Problem, Rng, PROBLEMS};
+use judge::{coupon, highjump, slayers, Problem, PROBLEMS};
+use judge_problems::Rng;
 
 fn verdict(problem: &Problem, input: &str, output: &str, answer: Option<&str>) -> String {
     let verdict = check(problem, input.as_bytes(), output.as_bytes(), answer.map(str::as_bytes));

@@ -1,7 +1,7 @@
 use super::sieve::Sieve;
 use super::{search, Kernel};
-use judge::coupon::{two_pointers, PROBLEM};
-use judge::Rng;
+use judge_problems::coupon::{two_pointers, PROBLEM};
+use judge_problems::Rng;
 
 fn kernels() -> [Kernel; 2] {
     [false, true].map(|portable| {

@@ -68,7 +68,7 @@ unsafe fn avx2(sum: &mut [Block], addend: &[Block]) -> bool {
 
 #[test]
 fn the_kernel_matches_its_portable_twin() {
-    let mut rng = judge::Rng::new(1);
+    let mut rng = judge_problems::Rng::new(1);
     for len in (0..6).cycle().take(5000) {
         let mut limb = || [0, 1, BASE / 2 - 1, BASE / 2, BASE - 1, rng.bits() % BASE][rng.below(6)];
         let mut number = || Vec::from_iter((0..len).map(|_| [(); 4].map(|()| limb())));

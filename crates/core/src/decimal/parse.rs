@@ -68,7 +68,7 @@ unsafe fn avx2(text: &[u8], blocks: &mut [Block]) -> bool {
 
 #[test]
 fn the_kernel_matches_its_portable_twin() {
-    let mut rng = judge::Rng::new(1);
+    let mut rng = judge_problems::Rng::new(1);
     for (place, byte) in (0..2 * DIGITS).flat_map(|place| (0..=255).map(move |byte| (place, byte)))
     {
         let mut text = [(); 2 * DIGITS].map(|()| b'0' + rng.below(10) as u8);

@@ -3,7 +3,8 @@
 use super::trial::{printable, Contestant, Verdict};
 use anyhow::Result;
 use itertools::Itertools;
-use judge::{Problem, Rng};
+use judge::Problem;
+use judge_problems::Rng;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ pub fn run(
     let cases = cases(problem, seed);
     let mut out = anstream::stdout();
     for (number, Case { input, recipe }) in (1..).zip(&cases) {
-        let answer = problem.answer(input.as_bytes()).map_err(anyhow::Error::from_boxed)?;
+        let answer = problem.answer(input.as_bytes()).map_err(anyhow::Error::msg)?;
         let trial = contestant.attempt(input.as_bytes(), Some(answer.as_bytes()))?;
         let failed = trial.verdict != Verdict::Accepted;
         progress(number, cases.len(), failed);

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use anyhow::{bail, Context, Result};
 use judge::checker::{check, Rejection};
-use judge::runner::{self, End, Run};
+use judge::runner::{self, End, Limits, Run};
 use judge::Problem;
 use std::ffi::OsString;
 use std::fmt;
@@ -56,7 +56,7 @@ impl Contestant {
         let file = tempfile::Builder::new().prefix(&prefix).suffix(".in").tempfile();
         let mut file = file.context("cannot create a file for the input")?;
         file.write_all(input)?;
-        let run = runner::run(&self.command, file.path(), self.limit)?;
+        let run = runner::run(&self.command, file.path(), Limits::time(self.limit))?;
 
         let (verdict, reason) = match (&run.end, check(self.problem, input, &run.output, answer)) {
             (_, Err(why @ Rejection::Jury(_))) => bail!("{why}"),

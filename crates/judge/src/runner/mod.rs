@@ -16,6 +16,20 @@ use std::time::Duration;
 
 const SUPERVISE: &str = "--supervise";
 
+/// What a run may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Wall-clock time.
+    pub time: Duration,
+}
+
+impl Limits {
+    /// A limit on time alone.
+    pub fn time(time: Duration) -> Self {
+        Self { time }
+    }
+}
+
 /// How a run ended.
 #[derive(Debug, Deserialize, Serialize)]
 pub enum End {
@@ -45,9 +59,9 @@ pub struct Run {
 }
 
 /// Runs `command` with the file `input` as its standard input. Fails if it cannot be started.
-pub fn run(command: &[OsString], input: &Path, limit: Duration) -> Result<Run> {
+pub fn run(command: &[OsString], input: &Path, limits: Limits) -> Result<Run> {
     let mut supervisor = Command::new(std::env::current_exe()?)
-        .args([SUPERVISE, &limit.as_secs_f64().to_string()])
+        .args([SUPERVISE, &limits.time.as_secs_f64().to_string()])
         .arg(input)
         .args(command)
         .process_group(0)

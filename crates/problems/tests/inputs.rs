@@ -1,8 +1,7 @@
-//! The judge's inputs obey the statements, never change, and get one answer from both solvers.
+//! The inputs obey the statements and never change.
 
 use itertools::Itertools;
-use judge::{Problem, PROBLEMS};
-use judge_io::Reader;
+use judge_problems::{Problem, PROBLEMS};
 use num_bigint::BigInt;
 
 /// The numbers on each line. Fails on any layout but the plainest.
@@ -43,11 +42,10 @@ fn assert_strict(problem: &Problem, input: &str) {
             assert!(answer.lines().all(|health| -health.parse::<BigInt>().unwrap() < limit));
         }
     }
-    assert_eq!((problem.solver.solve)(&mut Reader::new(input.as_bytes())).unwrap(), answer);
 }
 
 #[test]
-fn every_input_obeys_its_statement_and_both_solvers_agree() {
+fn every_input_obeys_its_statement() {
     for problem in PROBLEMS {
         for (_, input) in (problem.edges)() {
             assert_strict(problem, &input);

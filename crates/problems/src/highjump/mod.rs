@@ -1,20 +1,17 @@
-//! Judging `highjump`.
+//! `highjump`: the podium, from the order of attempts.
 
-mod card;
 mod families;
 mod search;
 
 pub use families::{input, simulate};
 pub use search::{rank, search, Card};
 
-use crate::checker::same;
-use crate::Problem;
+use crate::{text::Numbers, Problem};
 use itertools::Itertools;
-use judge_io::{Error, Reader};
 
 /// A size is the most attempts that the record may have.
 pub const PROBLEM: Problem = Problem {
-    solver: highjump_bin::PROGRAM,
+    name: "highjump",
     sample: ("5 18\n1 2 3 4 5 2 3 4 5 2 3 5 1 4 1 4 1 4\n", "1 4 2\n"),
     edges: families::edges,
     mixed: families::MIXED,
@@ -22,20 +19,18 @@ pub const PROBLEM: Problem = Problem {
     sizes: 9..=100_000,
     max_size: 10_000_000,
     reference,
-    check: |_, output, answer| same(["first place", "second place", "third place"], output, answer),
-    explain: card::explain,
 };
 
 /// The number of jumpers and the whole record.
-pub fn read(input: &mut Reader) -> Result<(u32, Vec<u32>), Error> {
-    let start = |jumpers| Ok::<_, Error>((jumpers, Vec::new()));
-    highjump_bin::read(input, start, |mut contest, attempts| {
-        contest.1.extend(attempts);
-        Ok(contest)
-    })
+pub fn read(input: &[u8]) -> Result<(u32, Vec<u32>), String> {
+    let mut numbers = Numbers::new(input);
+    let n = numbers.within(3..=100_000, format_args!("the number of jumpers"))?;
+    let m = numbers.within(0..=PROBLEM.max_size as u64, format_args!("the number of attempts"))?;
+    let jumper = |i| numbers.within(1..=n, format_args!("the jumper of attempt {i} of {m}"));
+    Ok((n as u32, (1..=m).map(jumper).map_ok(|id| id as u32).try_collect()?))
 }
 
-fn reference(input: &mut Reader) -> Result<String, Error> {
+fn reference(input: &[u8]) -> Result<String, String> {
     let (jumpers, record) = read(input)?;
     let card = search(jumpers, &record).map_err(|attempt| {
         format!("attempt {attempt}: expected a height that follows the rules, found none")

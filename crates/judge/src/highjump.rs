@@ -1,15 +1,28 @@
-//! The results card, as athletics prints it.
+//! Judging `highjump`, and its results card as athletics prints it.
 
+use crate::{checker::same, Problem};
 use itertools::Itertools;
 use judge_core::highjump::{standings, Standing};
 use judge_io::{Error, Reader};
 use std::collections::BTreeSet;
 
+/// The judge's view of `highjump`.
+pub const PROBLEM: Problem = Problem {
+    spec: &judge_problems::highjump::PROBLEM,
+    solver: highjump_bin::PROGRAM,
+    check: |_, output, answer| same(["first place", "second place", "third place"], output, answer),
+    explain,
+};
+
 const ROWS: usize = 20;
 const COLUMNS: usize = 12;
 
-pub(super) fn explain(input: &mut Reader) -> Result<String, Error> {
-    let (jumpers, record) = super::read(input)?;
+fn explain(input: &mut Reader) -> Result<String, Error> {
+    let start = |jumpers| Ok::<_, Error>((jumpers, Vec::new()));
+    let (jumpers, record) = highjump_bin::read(input, start, |mut contest, attempts| {
+        contest.1.extend(attempts);
+        Ok(contest)
+    })?;
     let all = standings(jumpers, &record)?;
     let (rows, heights) = (&all[..all.len().min(ROWS)], all[0].misses.len());
     let columns = telling_heights(rows);

@@ -1,53 +1,17 @@
 //! Judging `coupon`, where any valid order is right.
 
-mod families;
-
-pub use families::input;
-
 use crate::checker::{bad_input, excerpt, Rejection};
 use crate::problem::{Problem, Triple};
 use itertools::Itertools;
 use judge_io::{Error, Reader};
-use std::cmp::Ordering;
+use judge_problems::coupon;
 
-/// Sizes count books.
-pub const PROBLEM: Problem = Problem {
-    solver: coupon_bin::PROGRAM,
-    sample: ("8 600\n136\n411\n211\n200\n275\n189\n232\n375\n", "136\n189\n275\n"),
-    edges: families::edges,
-    mixed: families::MIXED,
-    worst_cases: families::WORST_CASES,
-    sizes: 3..=8000,
-    max_size: 100_000,
-    reference,
-    check,
-    explain,
-};
+/// The judge's view of `coupon`.
+pub const PROBLEM: Problem =
+    Problem { spec: &coupon::PROBLEM, solver: coupon_bin::PROGRAM, check, explain };
 
-/// The lexicographically smallest order, by sorting and two pointers.
-pub fn two_pointers(mut costs: Vec<u64>, coupon: u64) -> Option<[u64; 3]> {
-    costs.sort_unstable();
-    for (first, &a) in costs.iter().enumerate().take_while(|(_, &a)| a <= coupon / 3) {
-        let mut rest = &costs[first + 1..];
-        while let [b, .., c] = *rest {
-            match (u128::from(a) + u128::from(b) + u128::from(c)).cmp(&coupon.into()) {
-                Ordering::Less => rest = &rest[1..],
-                Ordering::Greater => rest = &rest[..rest.len() - 1],
-                Ordering::Equal => return Some([a, b, c]),
-            }
-        }
-    }
-    None
-}
-
-fn reference(input: &mut Reader) -> Result<String, Error> {
-    let (costs, coupon) = coupon_bin::read(input)?;
-    let [a, b, c] = two_pointers(costs, coupon).unwrap_or_default();
-    Ok(format!("{a}\n{b}\n{c}\n"))
-}
-
-fn check(input: &mut Reader, output: &Triple, answer: &Triple) -> Result<(), Rejection> {
-    let (costs, coupon) = coupon_bin::read(input).map_err(bad_input)?;
+fn check(input: &[u8], output: &Triple, answer: &Triple) -> Result<(), Rejection> {
+    let (costs, coupon) = coupon::read(input).map_err(bad_input)?;
     let known = order(answer, &costs, coupon);
     let known = known.map_err(|why| Rejection::Jury(format!("the jury's answer: {why}")))?;
     match (known, order(output, &costs, coupon).map_err(Rejection::Wrong)?) {
