@@ -1,4 +1,9 @@
-//! What the acceptance tests share: the release executables, and a way to run them.
+//! What the acceptance tests share: the release executables, a way to run them, and wrong
+//! solutions.
+
+mod attempts;
+
+pub use attempts::attempt;
 
 use std::collections::HashMap;
 use std::io::Write;

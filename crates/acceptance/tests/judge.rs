@@ -72,11 +72,12 @@ fn right_programs_pass() {
 fn every_classic_mistake_is_caught_and_can_be_replayed() {
     let desk = Desk::new();
     for (name, mistake) in [
-        ("coupon", "book-reused"),
-        ("coupon", "32-bit-sums"),
+        ("coupon", "cheap-book-reused"),
+        ("coupon", "dear-book-reused"),
+        ("coupon", "sum-bits=32"),
         ("highjump", "cut-at-descents"),
         ("highjump", "total-misses"),
-        ("slayers", "tie-order"),
+        ("slayers", "ties-until=0"),
         ("slayers", "minus-zero"),
     ] {
         let test = desk.judge(&["test", name, PATIENT, "--", ATTEMPT, name, mistake]);

@@ -28,6 +28,8 @@ pub struct Problem {
     pub mixed: Family,
     /// The inputs that are slowest to solve.
     pub worst_cases: &'static [Family],
+    /// The inputs whose answer hangs on a bound of the statement, an end, or the deepest tie.
+    pub extremes: &'static [Family],
     /// The sizes that the statement allows.
     pub sizes: RangeInclusive<usize>,
     /// The largest size that our solver takes.
@@ -41,9 +43,9 @@ impl Problem {
         self.name
     }
 
-    /// The mixed family, then the worst cases.
+    /// The mixed family, the worst cases, then the extremes.
     pub fn families(&self) -> impl Iterator<Item = &Family> + Clone {
-        std::iter::once(&self.mixed).chain(self.worst_cases)
+        std::iter::once(&self.mixed).chain(self.worst_cases).chain(self.extremes)
     }
 
     /// The largest size that the statement allows.

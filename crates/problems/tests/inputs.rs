@@ -34,10 +34,10 @@ fn assert_strict(problem: &Problem, input: &str) {
             assert!((3..=1000).contains(&n) && (9..=100_000).contains(&m));
             assert_eq!(shape, [2, m]);
         }
-        // Health only falls, so its first and last values bound it.
+        // Health only falls, so its last values bound it.
         _ => {
             let limit = BigInt::from(10).pow(1200);
-            assert!(n <= 2000 && body[0][0] < limit && body.iter().all(|line| line[0] <= limit));
+            assert!(n <= 2000 && body.iter().all(|line| line[0] <= limit));
             assert_eq!(shape, vec![1; n + 2]);
             assert!(answer.lines().all(|health| -health.parse::<BigInt>().unwrap() < limit));
         }

@@ -1,5 +1,6 @@
 //! Inputs for `coupon`. Costs are distinct, and any three add up to less than 2^63.
 
+use super::extremes::ends_and_middle;
 use crate::{Family, Rng};
 use itertools::Itertools;
 use std::collections::HashSet;
@@ -117,6 +118,9 @@ pub(super) fn edges() -> Vec<(&'static str, String)> {
         ("several-orders", input(&[6, 5, 4, 3, 2, 1], 10)),
         ("sum-wraps-32-bits", input(&[2_000_000_000, 2_000_000_001, 294_967_305], 10)),
         ("beyond-doubles", input(&[BIG + 1, BIG + 2, BIG + 4, BIG + 8], 3 * BIG + 13)),
+        // The statement's smaller bound, where a solution may change its method.
+        ("300-books", ends_and_middle(&mut Rng::new(1), 300)),
+        ("301-books", ends_and_middle(&mut Rng::new(1), 301)),
     ]
 }
 
@@ -126,7 +130,7 @@ pub fn input(costs: &[u64], coupon: u64) -> String {
 }
 
 /// `n` different costs, shuffled. `cost` is told how many there are so far.
-fn distinct(rng: &mut Rng, n: usize, cost: impl Fn(&mut Rng, u64) -> u64) -> Vec<u64> {
+pub(super) fn distinct(rng: &mut Rng, n: usize, cost: impl Fn(&mut Rng, u64) -> u64) -> Vec<u64> {
     let (mut costs, mut seen) = (Vec::new(), HashSet::new());
     while costs.len() < n {
         let next = cost(rng, costs.len() as u64);

@@ -1,5 +1,6 @@
 //! `coupon`: three books whose costs add up to a coupon.
 
+mod extremes;
 mod families;
 
 pub use families::input;
@@ -14,6 +15,7 @@ pub const PROBLEM: Problem = Problem {
     edges: families::edges,
     mixed: families::MIXED,
     worst_cases: families::WORST_CASES,
+    extremes: extremes::EXTREMES,
     sizes: 3..=8000,
     max_size: 100_000,
     reference,

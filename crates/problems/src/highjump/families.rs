@@ -121,12 +121,16 @@ pub fn simulate(
     (record, card)
 }
 
-fn contest(jumpers: usize, size: usize, misses: impl FnMut(usize, usize) -> u8) -> String {
+pub(super) fn contest(
+    jumpers: usize,
+    size: usize,
+    misses: impl FnMut(usize, usize) -> u8,
+) -> String {
     input(jumpers, &simulate(jumpers, size, misses).0)
 }
 
 /// 1000 jumpers, or as many as leave room for a few heights.
-fn crowd(size: usize) -> usize {
+pub(super) fn crowd(size: usize) -> usize {
     (size / 10).clamp(3, 1000)
 }
 

@@ -1,5 +1,6 @@
 //! `highjump`: the podium, from the order of attempts.
 
+mod extremes;
 mod families;
 mod search;
 
@@ -16,6 +17,7 @@ pub const PROBLEM: Problem = Problem {
     edges: families::edges,
     mixed: families::MIXED,
     worst_cases: families::WORST_CASES,
+    extremes: extremes::EXTREMES,
     sizes: 9..=100_000,
     max_size: 10_000_000,
     reference,

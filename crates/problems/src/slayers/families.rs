@@ -92,15 +92,15 @@ pub fn input(health: &str, costs: impl IntoIterator<Item = impl AsRef<str>>) -> 
 }
 
 /// The digits in a cost.
-fn width(missions: usize) -> usize {
+pub(super) fn width(missions: usize) -> usize {
     missions.saturating_mul(missions).clamp(1, 1197)
 }
 
-fn number(rng: &mut Rng, digits: usize) -> String {
+pub(super) fn number(rng: &mut Rng, digits: usize) -> String {
     let digit = |i| char::from(b'0' + rng.within(u64::from(i == 0)..=9) as u8);
     (0..digits).map(digit).collect()
 }
 
-fn power_of_ten(zeros: usize) -> String {
+pub(super) fn power_of_ten(zeros: usize) -> String {
     format!("1{}", "0".repeat(zeros))
 }

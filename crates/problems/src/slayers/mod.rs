@@ -1,5 +1,6 @@
 //! `slayers`: three fighters' health, in big integers.
 
+mod extremes;
 mod families;
 
 pub use families::input;
@@ -17,6 +18,7 @@ pub const PROBLEM: Problem = Problem {
     edges: families::edges,
     mixed: families::MIXED,
     worst_cases: families::WORST_CASES,
+    extremes: extremes::EXTREMES,
     sizes: 0..=2000,
     max_size: 1_000_000,
     reference,

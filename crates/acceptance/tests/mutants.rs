@@ -1,0 +1,48 @@
+//! Solutions that are wrong only by a hair must fail on the families at full size, where no
+//! small case can help.
+
+use judge::checker::check;
+use judge::{coupon, highjump, slayers, Problem};
+use judge_acceptance::attempt;
+
+fn assert_caught(problem: &Problem, mistakes: &[&str]) {
+    let inputs = problem.families().map(|family| family.generate(1, problem.full_size()));
+    let solved = |input: String| (problem.answer(input.as_bytes()).unwrap(), input);
+    let cases: Vec<_> = inputs.map(solved).collect();
+    let passes = |mistake: &&str| {
+        // From the end, since the extremes catch most.
+        cases.iter().rev().all(|(answer, input)| {
+            let output = attempt(problem.name(), mistake, input);
+            check(problem, input.as_bytes(), output.as_bytes(), Some(answer.as_bytes())).is_ok()
+        })
+    };
+    let all = ["none"].iter().chain(mistakes).copied();
+    assert_eq!(Vec::from_iter(all.filter(passes)), ["none"]);
+}
+
+#[test]
+fn every_mutant_of_coupon_is_caught() {
+    let reading = ["first-unread", "books=7999", "cost-1-ignored", "sum-bits=62"];
+    let sorted = ["cheapest-dropped", "sorted=7999"];
+    let loops = ["firsts=7997", "middles=7998", "reach=7998", "first-two-apart", "last-two-apart"];
+    let reuse = ["cheap-book-reused", "dear-book-reused"];
+    assert_caught(&coupon::PROBLEM, &[&reading[..], &sorted, &loops, &reuse].concat());
+}
+
+#[test]
+fn every_mutant_of_highjump_is_caught() {
+    let buffers = ["attempts=99999", "first-unranked", "jumpers=999", "heights=49994"];
+    let counters = ["count=49994", "count-wraps=65536", "count-wraps=32768", "count-wraps=256"];
+    let depths = ["depth-1st=49994", "depth-2nd=33329", "depth-3rd=24995", "depth-of-1000=95"];
+    let rules =
+        ["cut-at-descents", "total-misses", "earliest-first", "ends-only", "highest-id-first"];
+    assert_caught(&highjump::PROBLEM, &[&buffers[..], &counters, &depths, &rules].concat());
+}
+
+#[test]
+fn every_mutant_of_slayers_is_caught() {
+    let missions = ["first-unread", "missions=1999"];
+    let digits = ["health-digits=1200", "cost-digits=1200", "last-digits=1200", "line=1200"];
+    let order = ["last-digit-unseen", "last-digit-unseen-below", "sign-unseen", "ties-until=1997"];
+    assert_caught(&slayers::PROBLEM, &[&missions[..], &digits, &order, &["minus-zero"]].concat());
+}
