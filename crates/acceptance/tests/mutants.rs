@@ -1,11 +1,11 @@
 //! Solutions that are wrong only by a hair must fail on the families at full size, where no
 //! small case can help.
 
-use judge::checker::check;
-use judge::{coupon, highjump, slayers, Problem};
 use judge_acceptance::attempt;
+use judge_problems::{coupon, highjump, slayers, Problem};
 
 fn assert_caught(problem: &Problem, mistakes: &[&str]) {
+    let checker = judge::builtin::Problem::named(problem.name()).unwrap();
     let inputs = problem.families().map(|family| family.generate(1, problem.full_size()));
     let solved = |input: String| (problem.answer(input.as_bytes()).unwrap(), input);
     let cases: Vec<_> = inputs.map(solved).collect();
@@ -13,7 +13,7 @@ fn assert_caught(problem: &Problem, mistakes: &[&str]) {
         // From the end, since the extremes catch most.
         cases.iter().rev().all(|(answer, input)| {
             let output = attempt(problem.name(), mistake, input);
-            check(problem, input.as_bytes(), output.as_bytes(), Some(answer.as_bytes())).is_ok()
+            checker.check(input.as_bytes(), output.as_bytes(), answer.as_bytes()).is_ok()
         })
     };
     let all = ["none"].iter().chain(mistakes).copied();

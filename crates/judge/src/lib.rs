@@ -1,15 +1,19 @@
-//! The checkers and the runner behind the `judge` command.
+//! The parts of the `judge` command. Only the command is a stable interface.
 //!
-//! The workspace's tests and benches share this library. Only the command is a stable interface.
+//! Every problem is judged the same way, from three parts that are each built in or the user's:
+//!
+//! | Part | Gives | Built in | The user's |
+//! |---|---|---|---|
+//! | [`cases`] | Inputs, some with answers | Edge cases and families | `--cases`, `--gen` |
+//! | [`jury::Oracle`] | The missing answers | A reference solver | `--reference` |
+//! | [`jury::Checker`] | Whether an output is right | A problem's own, or tokens | `--checker` |
+//!
+//! A [`trial`] gives one input to the contestant, through the [`runner`], and asks the jury.
 
-pub mod checker;
-pub mod coupon;
-pub mod highjump;
-mod problem;
+pub mod builtin;
+pub mod cases;
+pub mod jury;
 pub mod runner;
-pub mod slayers;
-
-pub use problem::Problem;
-
-/// Every problem.
-pub const PROBLEMS: [&Problem; 3] = [&coupon::PROBLEM, &highjump::PROBLEM, &slayers::PROBLEM];
+pub mod show;
+pub mod tool;
+pub mod trial;

@@ -1,8 +1,18 @@
-//! The checker on right, wrong and junk outputs.
+//! The built-in checkers on right, wrong and junk outputs.
 
-use judge::checker::check;
-use judge::{coupon, highjump, slayers, Problem, PROBLEMS};
-use judge_problems::Rng;
+use judge::jury::Rejection;
+use judge_problems::{coupon, highjump, slayers, Problem, Rng, PROBLEMS};
+
+fn check(
+    problem: &Problem,
+    input: &[u8],
+    output: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<(), Rejection> {
+    let problem = judge::builtin::Problem::named(problem.name()).unwrap();
+    let answer = answer.map_or_else(|| problem.answer(input), |answer| Ok(answer.into()))?;
+    problem.check(input, output, &answer)
+}
 
 fn verdict(problem: &Problem, input: &str, output: &str, answer: Option<&str>) -> String {
     let verdict = check(problem, input.as_bytes(), output.as_bytes(), answer.map(str::as_bytes));

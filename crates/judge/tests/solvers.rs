@@ -1,12 +1,12 @@
 //! Our solvers against the reference solvers, readers included.
 
 use itertools::Itertools;
-use judge::PROBLEMS;
+use judge::builtin::{Problem, PROBLEMS};
 use judge_io::Reader;
 
 #[test]
 fn both_solvers_agree_on_every_input() {
-    for problem in PROBLEMS {
+    for Problem { spec: problem, solver, .. } in PROBLEMS {
         let mut inputs = (problem.edges)().into_iter().map(|(_, input)| input).collect_vec();
         let least = *problem.sizes.start();
         for family in problem.families() {
@@ -15,7 +15,7 @@ fn both_solvers_agree_on_every_input() {
             inputs.push(family.generate(1, problem.full_size()));
         }
         for input in inputs {
-            let ours = (problem.solver.solve)(&mut Reader::new(input.as_bytes()));
+            let ours = (solver.solve)(&mut Reader::new(input.as_bytes()));
             assert_eq!(ours.unwrap(), problem.answer(input.as_bytes()).unwrap());
         }
     }

@@ -1,25 +1,55 @@
 //! `judge check`: a checker with testlib's arguments and exit codes.
 
-use judge::checker::{check, Rejection};
-use judge::Problem;
+use judge::builtin::Problem;
+use judge::cases::read;
+use judge::jury::Rejection;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub const CANNOT_JUDGE: u8 = 3;
 
-pub fn run(problem: &Problem, input: &Path, output: &Path, answer: Option<&Path>) -> ExitCode {
-    let read = |path| super::read(path).map_err(|error| Rejection::Jury(format!("{error:#}")));
-    let verdict = || {
-        let answer = answer.map(read).transpose()?;
-        check(problem, &read(input)?, &read(output)?, answer.as_deref())
-    };
-    let (code, message) = match verdict() {
-        Ok(()) => (0, "ok".into()),
-        Err(why @ Rejection::Wrong(_)) => (1, why.to_string()),
-        Err(why @ Rejection::Format(_)) => (2, why.to_string()),
-        Err(why @ Rejection::Jury(_)) => (CANNOT_JUDGE, why.to_string()),
-    };
-    let _ = writeln!(io::stderr(), "{message}");
-    ExitCode::from(code)
+#[derive(clap::Args)]
+pub struct Check {
+    #[arg(value_parser = super::options::problem())]
+    problem: &'static Problem,
+    /// The file that the program read
+    input: PathBuf,
+    /// What it printed
+    output: PathBuf,
+    /// The jury's answer [default, or if /dev/null: the reference solver's]
+    answer: Option<PathBuf>,
+    /// A file to write the message to as well
+    report: Option<PathBuf>,
+}
+
+impl Check {
+    pub fn run(&self) -> ExitCode {
+        let (mut code, mut message) = match self.verdict() {
+            Ok(()) => (0, "ok".into()),
+            Err(why @ Rejection::Wrong(_)) => (1, why.to_string()),
+            Err(why @ Rejection::Format(_)) => (2, why.to_string()),
+            Err(why @ Rejection::Jury(_)) => (CANNOT_JUDGE, why.to_string()),
+        };
+        if let Some(path) = &self.report {
+            if let Err(error) = std::fs::write(path, format!("{message}\n")) {
+                let why = Rejection::Jury(format!("cannot write {path:?}: {error}"));
+                (code, message) = (CANNOT_JUDGE, why.to_string());
+            }
+        }
+        let _ = writeln!(io::stderr(), "{message}");
+        ExitCode::from(code)
+    }
+
+    fn verdict(&self) -> Result<(), Rejection> {
+        let input = read(&self.input)?;
+        let answer = match self.answer.as_deref().filter(|&path| path != Path::new("/dev/null")) {
+            Some(path) => read(path)?,
+            None => self.problem.answer(&input)?,
+        };
+        if matches!(self.output.try_exists(), Ok(false)) {
+            return Err(Rejection::Format(format!("output file not found: {:?}", self.output)));
+        }
+        self.problem.check(&input, &read(&self.output)?, &answer)
+    }
 }

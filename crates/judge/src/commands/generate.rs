@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure, Result};
 use itertools::Itertools;
-use judge::Problem;
+use judge_problems::Problem;
 use std::io::{self, Write};
 use std::process::ExitCode;
 

@@ -1,86 +1,123 @@
 //! `judge test`: a verdict for every case.
 
-use super::read;
-use super::trial::{Contestant, Verdict};
-use anyhow::{ensure, Context, Result};
+use super::options::Options;
+use anyhow::{anyhow, Context, Result};
 use itertools::Itertools;
-use judge::Problem;
+use judge::cases::{self, Case};
+use judge::jury::{Jury, Rejection};
+use judge::trial::{Contestant, Trial, Verdict};
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-struct Case {
-    name: String,
-    input: Vec<u8>,
-    answer: Option<Vec<u8>>,
+#[derive(clap::Args)]
+pub struct Test {
+    /// Run the cases in this folder: NAME.in with NAME.out or NAME.ans, and other usual layouts
+    #[arg(long, value_name = "DIR", required_unless_present = "problem")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    /// The program and its arguments [default: our solver of PROBLEM]
+    #[arg(last = true, required_unless_present = "problem")]
+    command: Vec<OsString>,
 }
 
-pub fn run(
-    problem: &'static Problem,
-    folder: Option<&Path>,
-    limit: Duration,
-    mut command: Vec<OsString>,
-) -> Result<ExitCode> {
-    if command.is_empty() {
-        command = vec![std::env::current_exe()?.into(), "solve".into(), problem.name().into()];
-    }
-    let contestant = Contestant { problem, command, limit };
-    let cases = folder.map_or_else(|| Ok(built_in(problem)), from_folder)?;
-    let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
+impl Test {
+    pub fn run(&self) -> Result<ExitCode> {
+        let (contestant, jury) =
+            (self.options.contestant(self.command()?), self.options.jury(None));
+        let cases = self.cases()?;
+        let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
 
-    let mut out = anstream::stdout();
-    let mut verdicts = Vec::new();
-    for Case { name, input, answer } in cases {
-        let trial = contestant
-            .attempt(&input, answer.as_deref())
-            .with_context(|| format!("case {name}"))?;
-        let (verdict, memory) = (trial.verdict, trial.run.mebibytes);
-        let time = trial.run.time.as_secs_f64() * 1e3;
-        writeln!(out, "{verdict:3}  {name:width$}  {time:7.1} ms  {memory:6.1} MiB")?;
-        if verdict != Verdict::Accepted {
-            for line in trial.reason.lines() {
-                writeln!(out, "     {line}")?;
+        let (mut verdicts, mut first_broken) = (Vec::new(), None);
+        for case in &cases {
+            let place = || format!("case {}", case.name);
+            let row = Row::new(case, &contestant, &jury).with_context(place)?;
+            row.print(&case.name, width)?;
+            verdicts.push(row.verdict);
+            if row.verdict == Verdict::Broken {
+                first_broken.get_or_insert_with(|| anyhow!("{}: {}", place(), row.details[0]));
             }
-            writeln!(out, "     input saved as {}", trial.input.keep()?.1.display())?;
         }
-        verdicts.push(verdict);
+
+        let tally = verdicts.iter().sorted().dedup_with_count();
+        let tally = tally.map(|(count, verdict)| format!("{count} {verdict}")).join(", ");
+        let passed = verdicts.iter().filter(|&&verdict| verdict == Verdict::Accepted).count();
+        writeln!(anstream::stdout(), "\n{passed} of {} cases passed: {tally}", cases.len())?;
+        first_broken.map_or(Ok(ExitCode::from(u8::from(passed < cases.len()))), Err)
     }
 
-    let tally = verdicts.iter().sorted().dedup_with_count();
-    let tally = tally.map(|(count, verdict)| format!("{count} {verdict}")).join(", ");
-    let passed = verdicts.iter().filter(|&&verdict| verdict == Verdict::Accepted).count();
-    writeln!(out, "\n{passed} of {} cases passed: {tally}", verdicts.len())?;
-    Ok(ExitCode::from(u8::from(passed < verdicts.len())))
-}
-
-fn built_in(problem: &Problem) -> Vec<Case> {
-    let case = |name: &str, input: String, answer: Option<&str>| Case {
-        name: name.into(),
-        input: input.into(),
-        answer: answer.map(Vec::from),
-    };
-    let (input, answer) = problem.sample;
-    let edges = (problem.edges)().into_iter();
-    let families =
-        problem.families().map(|family| (family.name, family.generate(1, problem.full_size())));
-    let generated = edges.chain(families).map(|(name, input)| case(name, input, None));
-    [case("sample-1", input.into(), Some(answer))].into_iter().chain(generated).collect()
-}
-
-fn from_folder(folder: &Path) -> Result<Vec<Case>> {
-    let entries = folder.read_dir().with_context(|| format!("cannot read {folder:?}"))?;
-    let mut inputs: Vec<_> = entries.map_ok(|entry| entry.path()).try_collect()?;
-    inputs.retain(|path| path.extension().is_some_and(|extension| extension == "in"));
-    ensure!(!inputs.is_empty(), "expected NAME.in files in {folder:?}, found none");
-    let case = |path: std::path::PathBuf| {
-        let answer = path.with_extension("out");
-        Ok(Case {
-            name: path.file_stem().unwrap_or_default().to_string_lossy().escape_debug().to_string(),
-            input: read(&path)?,
-            answer: answer.exists().then(|| read(&answer)).transpose()?,
+    fn command(&self) -> Result<Vec<OsString>> {
+        Ok(match self.options.problem.filter(|_| self.command.is_empty()) {
+            Some(problem) => {
+                vec![std::env::current_exe()?.into(), "solve".into(), problem.spec.name().into()]
+            }
+            None => self.command.clone(),
         })
-    };
-    inputs.into_iter().sorted().map(case).collect()
+    }
+
+    fn cases(&self) -> Result<Vec<Case>> {
+        let Some(folder) = &self.cases else {
+            return Ok(cases::full_size(self.options.problem.context("expected --cases")?.spec));
+        };
+        let (cases, strays) = cases::from_folder(folder)?;
+        if let [first, others @ ..] = &strays[..] {
+            let more =
+                if others.is_empty() { "".into() } else { format!(" and {} more", others.len()) };
+            let _ = writeln!(io::stderr(), "judge: warning: found no input for {first:?}{more}");
+        }
+        Ok(cases)
+    }
+}
+
+/// One case in the report.
+struct Row {
+    verdict: Verdict,
+    /// Time and memory, if the case was judged.
+    cost: Option<(Duration, f64)>,
+    /// The reason, then notes.
+    details: Vec<String>,
+}
+
+impl Row {
+    /// Fails only for what would fail every case, such as a program that cannot be started.
+    fn new(case: &Case, contestant: &Contestant, jury: &Jury) -> Result<Self> {
+        let broken = |why: Rejection| Self {
+            verdict: Verdict::Broken,
+            cost: None,
+            details: vec![why.to_string()],
+        };
+        let input = match case.load() {
+            Ok(input) => input,
+            Err(why) => return Ok(broken(why)),
+        };
+        let mut row = match contestant.attempt(&input, jury) {
+            Ok(Trial { verdict, reason, run, answer }) => {
+                let alone =
+                    answer.is_none().then(|| "no answer file: the checker got /dev/null".into());
+                let details = [reason].into_iter().chain(alone).collect();
+                Self { verdict, cost: Some((run.time, run.mebibytes)), details }
+            }
+            Err(error) => broken(error.downcast()?),
+        };
+        row.details.extend(input.note.clone());
+        if row.verdict != Verdict::Accepted {
+            row.details.push(format!("input saved as {}", input.save()?.display()));
+        }
+        Ok(row)
+    }
+
+    fn print(&self, name: &str, width: usize) -> io::Result<()> {
+        let (mut out, verdict) = (anstream::stdout(), self.verdict);
+        match self.cost.map(|(time, memory)| (time.as_secs_f64() * 1e3, memory)) {
+            Some((time, memory)) => {
+                writeln!(out, "{verdict:3}  {name:width$}  {time:7.1} ms  {memory:6.1} MiB")?
+            }
+            None => writeln!(out, "{verdict:3}  {name}")?,
+        }
+        let mut lines = self.details.iter().flat_map(|detail| detail.lines());
+        lines.try_for_each(|line| writeln!(out, "     {line}"))
+    }
 }

@@ -1,19 +1,23 @@
 //! Judging `coupon`, where any valid order is right.
 
-use crate::checker::{bad_input, excerpt, Rejection};
-use crate::problem::{Problem, Triple};
+use super::{bad_answer, bad_input, Problem, Triple};
+use crate::jury::Rejection;
+use crate::show::excerpt;
 use itertools::Itertools;
 use judge_io::{Error, Reader};
 use judge_problems::coupon;
 
-/// The judge's view of `coupon`.
-pub const PROBLEM: Problem =
-    Problem { spec: &coupon::PROBLEM, solver: coupon_bin::PROGRAM, check, explain };
+pub(super) const PROBLEM: Problem = Problem {
+    spec: &coupon::PROBLEM,
+    mebibytes: None,
+    solver: coupon_bin::PROGRAM,
+    check,
+    explain,
+};
 
 fn check(input: &[u8], output: &Triple, answer: &Triple) -> Result<(), Rejection> {
     let (costs, coupon) = coupon::read(input).map_err(bad_input)?;
-    let known = order(answer, &costs, coupon);
-    let known = known.map_err(|why| Rejection::Jury(format!("the jury's answer: {why}")))?;
+    let known = order(answer, &costs, coupon).map_err(bad_answer)?;
     match (known, order(output, &costs, coupon).map_err(Rejection::Wrong)?) {
         (Some([a, b, c]), None) => {
             Err(Rejection::Wrong(format!("expected an order such as {a} {b} {c}, found 0 0 0")))

@@ -1,14 +1,14 @@
 //! Judging `highjump`, and its results card as athletics prints it.
 
-use crate::{checker::same, Problem};
+use super::{triple::same, Problem};
 use itertools::Itertools;
 use judge_core::highjump::{standings, Standing};
 use judge_io::{Error, Reader};
 use std::collections::BTreeSet;
 
-/// The judge's view of `highjump`.
-pub const PROBLEM: Problem = Problem {
+pub(super) const PROBLEM: Problem = Problem {
     spec: &judge_problems::highjump::PROBLEM,
+    mebibytes: Some(256),
     solver: highjump_bin::PROGRAM,
     check: |_, output, answer| same(["first place", "second place", "third place"], output, answer),
     explain,

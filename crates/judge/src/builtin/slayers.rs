@@ -1,14 +1,14 @@
 //! Judging `slayers`.
 
-use crate::checker::{excerpt, same};
-use crate::problem::Problem;
+use super::{triple::same, Problem};
+use crate::show::excerpt;
 use judge_io::{Error, Reader};
 use judge_problems::slayers;
 use num_bigint::BigInt;
 use slayers_bin::{read_cost, read_header};
 
-/// The judge's view of `slayers`.
-pub const PROBLEM: Problem = Problem {
+pub(super) const PROBLEM: Problem = Problem {
+    mebibytes: None,
     solver: slayers_bin::PROGRAM,
     spec: &slayers::PROBLEM,
     check: |_, output, answer| same(NAMES, output, answer),

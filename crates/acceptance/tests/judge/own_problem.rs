@@ -1,0 +1,126 @@
+//! A problem that the judge does not know: cases from a folder or a generator, and a jury of
+//! commands.
+
+use crate::{saved, section, Desk, PATIENT};
+use judge_acceptance::{run, Outcome};
+use std::fs;
+use std::process::Command;
+
+/// A desk whose `cases` are these files alone.
+fn desk(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new();
+    fs::remove_file(desk.0.path().join("cases/a.in")).unwrap();
+    for (name, text) in files {
+        desk.write(&format!("cases/{name}"), text);
+    }
+    desk
+}
+
+fn test(desk: &Desk, options: &[&str]) -> Outcome {
+    desk.judge(&[&["test", "--cases=cases", PATIENT], options, &["--", "cat"]].concat())
+}
+
+fn verdicts(report: &str) -> Vec<&str> {
+    let rows = report.lines().take_while(|line| !line.is_empty());
+    rows.filter(|row| !row.starts_with(' ')).map(|row| row[..3].trim_end()).collect()
+}
+
+#[test]
+fn tokens_are_compared_and_a_broken_case_does_not_stop_the_rest() {
+    let desk = desk(&[
+        ("1.in", "a b\n"),
+        ("1.out", "a\r\nb"),
+        ("2.in", "no answer"),
+        ("10.in", "x\n0.3333"),
+        ("10.ans", "x\n0.333333"),
+        ("11.ans", "no input"),
+    ]);
+    let Outcome { code, out, err } = test(&desk, &[]);
+    assert_eq!((code, verdicts(&out)), (Some(2), vec!["AC", "ERR", "WA"]));
+    assert!(out.contains(r#"line 2, token 1: expected "0.333333", found "0.3333""#), "{out}");
+    assert!(out.ends_with("1 of 3 cases passed: 1 AC, 1 WA, 1 ERR\n"), "{out}");
+    assert!(err.contains("no input for \"cases/11.ans\"") && err.contains("case 2: cannot judge"));
+
+    desk.write("cases/2.out", "no answer");
+    assert_eq!(test(&desk, &["--tolerance=1e-5"]).code, Some(1));
+    assert_eq!(test(&desk, &["--tolerance=1e-4"]).code, Some(0));
+}
+
+#[test]
+fn an_output_of_tens_of_megabytes_is_read_to_its_end() {
+    let text = "123456789\n".repeat(3_000_000);
+    let desk = desk(&[("a.in", &format!("{text}1")), ("a.out", &format!("{text}2"))]);
+    assert!(test(&desk, &[]).out.contains("line 3000001, token 1: expected \"2\", found \"1\""));
+}
+
+#[test]
+fn a_checker_follows_testlib() {
+    let desk = desk(&[("a.in", "input "), ("a.out", "answer"), ("b.in", "alone ")]);
+    for (exit, code, verdict, reason) in [
+        (1, 1, "WA", "wrong answer: input input answer\n"),
+        (2, 1, "WA", "wrong output format: alone alone\n"),
+        (0, 0, "AC", "no answer file"),
+        (3, 2, "ERR", "the checker (sh -c "),
+        (42, 2, "ERR", "failed: exit status: 42"),
+    ] {
+        let checker = format!(r#"--checker=sh -c 'cat "$1" "$2" "$3" >&2; exit {exit}' checker"#);
+        let outcome = test(&desk, &[&checker]);
+        assert_eq!((outcome.code, verdicts(&outcome.out)), (Some(code), vec![verdict; 2]));
+        assert!(outcome.out.contains(reason), "{outcome:?}");
+    }
+}
+
+#[test]
+fn stress_saves_the_shortest_failure_that_it_met() {
+    // Seeds from 1 give 20, 19, ... 1, 0, -1, ..., and the attempt turns each 7 into an 8.
+    let desk = desk(&[]);
+    let jury = ["stress", PATIENT, "--gen=sh -c 'echo $((21 - $0))'", "--reference=cat"];
+    let Outcome { code, out, .. } = desk.judge(&[&jury[..], &["--", "tr", "7", "8"]].concat());
+    assert!(code == Some(1) && out.starts_with("WA on case 14: "), "{out}");
+    assert_eq!(["Input", "Expected", "Found"].map(|title| section(&out, title)), ["7", "7", "8"]);
+    assert_eq!(fs::read_to_string(saved(&out)).unwrap(), "7\n");
+    assert!(out.contains("$0))' 14\n"), "{out}");
+    assert_eq!(run(Command::new("sh").args(["-c", section(&out, "Replay")]), "").success(), "8\n");
+}
+
+#[test]
+fn a_command_is_split_like_a_shell_but_never_given_to_one() {
+    let generator = r#"--gen=printf "%s|%s|%s|%s%.0s" 'a b' $HOME\ * ';' >file"#;
+    let args = ["stress", PATIENT, generator, "--reference=cat", "--", "true"];
+    assert_eq!(section(&desk(&[]).judge(&args).out, "Input"), "a b|$HOME *|;|>file");
+}
+
+#[test]
+fn a_generator_can_feed_a_built_in_problem() {
+    let args = ["stress", "slayers", PATIENT, "--gen=sh -c 'echo 0 5'", "--", "echo", "5 5 5"];
+    let outcome = desk(&[]).judge(&args);
+    assert!(outcome.err.ends_with("warning: every seed gave the same input\n"));
+    assert_eq!(outcome.success(), "All 500 cases passed. --seed 501 tries others.\n");
+}
+
+#[test]
+fn a_tool_that_fails_or_hangs_is_blamed() {
+    let desk = &desk(&[]);
+    let roles = [("generator", "--gen"), ("reference", "--reference"), ("checker", "--checker")];
+    let faults = [
+        ("./missing", "cannot run \"./missing\""),
+        ("sh -c 'echo oops >&2; exit 3'", "exit status: 3\nstandard error:\noops"),
+        ("sh -c 'sleep 600'", "still running after 5s"),
+    ];
+    // All at once, so that the hangs are waited for together.
+    std::thread::scope(|scope| {
+        for ((role, flag), (tool, cause)) in
+            roles.into_iter().flat_map(|role| faults.map(|fault| (role, fault)))
+        {
+            scope.spawn(move || {
+                let mut judge = desk.command(&["stress", "--time-limit=1"]);
+                for (_, other) in roles {
+                    judge.args([other, if other == flag { tool } else { "echo" }]);
+                }
+                let Outcome { code, err, .. } = run(judge.args(["--", "true"]), "");
+                let blame = format!("seed 1: cannot judge: the {role} ({tool}) failed: {cause}");
+                assert!(code == Some(2) && err.contains(&blame), "{blame}: {err}");
+            });
+        }
+    });
+}
