@@ -25,8 +25,8 @@ fn every_mutant_of_coupon_is_caught() {
     let reading = ["first-unread", "books=7999", "cost-1-ignored", "sum-bits=62"];
     let sorted = ["cheapest-dropped", "sorted=7999"];
     let loops = ["firsts=7997", "middles=7998", "reach=7998", "first-two-apart", "last-two-apart"];
-    let reuse = ["cheap-book-reused", "dear-book-reused"];
-    assert_caught(&coupon::PROBLEM, &[&reading[..], &sorted, &loops, &reuse].concat());
+    let rules = ["cheap-book-reused", "dear-book-reused", "below-half"];
+    assert_caught(&coupon::PROBLEM, &[&reading[..], &sorted, &loops, &rules].concat());
 }
 
 #[test]
@@ -44,5 +44,6 @@ fn every_mutant_of_slayers_is_caught() {
     let missions = ["first-unread", "missions=1999"];
     let digits = ["health-digits=1200", "cost-digits=1200", "last-digits=1200", "line=1200"];
     let order = ["last-digit-unseen", "last-digit-unseen-below", "sign-unseen", "ties-until=1997"];
-    assert_caught(&slayers::PROBLEM, &[&missions[..], &digits, &order, &["minus-zero"]].concat());
+    let arithmetic = ["borrow=1200", "carry=1199", "minus-zero"];
+    assert_caught(&slayers::PROBLEM, &[&missions[..], &digits, &order, &arithmetic].concat());
 }

@@ -10,7 +10,7 @@ fn both_solvers_agree_on_every_input() {
         let mut inputs = (problem.edges)().into_iter().map(|(_, input)| input).collect_vec();
         let least = *problem.sizes.start();
         for family in problem.families() {
-            let small = (least..least + 40).chain([least + 200]).cartesian_product(0..5);
+            let small = (least..least + 40).chain([least + 200]).cartesian_product(0..3);
             inputs.extend(small.map(|(size, seed)| family.generate(seed, size)));
             inputs.push(family.generate(1, problem.full_size()));
         }

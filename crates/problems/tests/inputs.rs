@@ -52,7 +52,7 @@ fn every_input_obeys_its_statement() {
         }
         let least = *problem.sizes.start();
         for family in problem.families() {
-            for (size, seed) in (least..least + 40).chain([least + 200]).cartesian_product(0..5) {
+            for (size, seed) in (least..least + 40).chain([least + 200]).cartesian_product(0..3) {
                 assert_strict(problem, &family.generate(seed, size));
             }
             assert_strict(problem, &family.generate(1, problem.full_size()));

@@ -20,7 +20,10 @@ pub(super) fn solve(input: &[u64], mistake: Mistake) -> String {
     let (middles, reach) = (mistake.room("middles"), mistake.room("reach"));
     for a in (0..costs.len().min(mistake.room("firsts"))).rev() {
         let (mut b, mut c) = (a + first_gap, a.saturating_add(reach).min(costs.len() - 1));
-        while b + second_gap <= c && b < middles {
+        // The middle book may cost exactly half of what is left, rounded down.
+        let too_dear =
+            if mistake.is("below-half") { coupon.saturating_sub(costs[a]) / 2 } else { u64::MAX };
+        while b + second_gap <= c && b < middles && costs[b] < too_dear {
             match sum(a, b, c) {
                 sum if sum == coupon => return format!("{} {} {}", costs[a], costs[b], costs[c]),
                 sum if sum < coupon || b == c => b += 1,

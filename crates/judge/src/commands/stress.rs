@@ -25,7 +25,7 @@ pub struct Stress {
     /// A solution that you trust
     #[arg(long, value_name = "CMD", required_unless_present_any = ["problem", "checker"])]
     reference: Option<Words>,
-    /// Another seed tries other inputs
+    /// Another seed tries other inputs; the generator counts up from it
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]

@@ -25,8 +25,8 @@ const SUPERVISE: &str = "--supervise";
 pub struct Limits {
     /// Wall-clock time.
     pub time: Duration,
-    /// Resident memory, and the size of the stack. Without it, the program may use half of the
-    /// machine's free memory, and has a stack of 1 GiB.
+    /// Resident memory, and the size of the stack. Without it, the program has a stack of 1 GiB,
+    /// and is stopped at 4 GiB or at half of the machine's free memory.
     pub mebibytes: Option<u64>,
     /// The length of output at which it is stopped.
     pub output: usize,

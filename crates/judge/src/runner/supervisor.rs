@@ -22,6 +22,8 @@ use std::time::{Duration, Instant};
 /// How often memory is looked at. A runaway gains a few tens of MiB in that time.
 const TICK: Duration = Duration::from_millis(10);
 const DEFAULT_STACK_MEBIBYTES: u64 = 1024;
+/// Where a program with no memory limit is stopped.
+const RUNAWAY_MEBIBYTES: u64 = 4096;
 const ERROR_BYTES_KEPT: usize = 2000;
 const ERROR_LINES_KEPT: usize = 30;
 /// The unit of `max_rss`.
@@ -34,7 +36,7 @@ pub(super) fn supervise(
     args: &[OsString],
 ) -> Result<Run> {
     let spare = processes::free_mebibytes().map_or(u64::MAX, |free| free as u64 / 2);
-    let memory_limit = limits.mebibytes.unwrap_or(spare);
+    let memory_limit = limits.mebibytes.unwrap_or(RUNAWAY_MEBIBYTES.min(spare));
     // Each new thread reserves a stack of this size too, which fails if the machine has less.
     set_stack(limits.mebibytes.unwrap_or(DEFAULT_STACK_MEBIBYTES).min(spare))?;
     #[cfg(target_os = "linux")]

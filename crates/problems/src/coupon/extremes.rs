@@ -1,6 +1,6 @@
 //! Inputs for `coupon` that are decided at the ends of the catalogue.
 //!
-//! The costs are random and 60 bits wide, so three of them add up only where we make them.
+//! Random costs are about 60 bits wide, so three of them add up only where we make them.
 
 use super::families::{distinct, input};
 use crate::{Family, Rng};
@@ -33,6 +33,11 @@ pub(super) const EXTREMES: &[Family] = &[
         name: "ends-and-middle",
         about: "a single order: the cheapest, the middle and the dearest book",
         make: ends_and_middle,
+    },
+    Family {
+        name: "consecutive",
+        about: "a single order: the three dearest of the costs from 1 to N",
+        make: |rng, n| input(&distinct(rng, n, |_, i| i + 1), 3 * n as u64 - 3),
     },
     Family {
         name: "false-orders",

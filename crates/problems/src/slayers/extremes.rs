@@ -36,9 +36,10 @@ pub(super) const EXTREMES: &[Family] = &[
     },
     Family {
         name: "last-digit-below",
-        about: "the same, after three missions have taken health almost to -10^1200",
+        about:
+            "costs of one digit after three of 899...9, so a carry crosses 1199 digits below zero",
         make: |rng, n| {
-            let plunge = format!("98{}", number(rng, width(n) + 1));
+            let plunge = format!("8{}", "9".repeat(width(n) + 2));
             input("0", (0..n).map(|i| if i < 3 { plunge.clone() } else { number(rng, 1) }))
         },
     },
