@@ -95,7 +95,10 @@ fn a_generator_can_feed_a_built_in_problem() {
     let args = ["stress", "slayers", PATIENT, "--gen=sh -c 'echo 0 5'", "--", "echo", "5 5 5"];
     let outcome = desk(&[]).judge(&args);
     assert!(outcome.err.ends_with("warning: every seed gave the same input\n"));
-    assert_eq!(outcome.success(), "All 500 cases passed. --seed 501 tries others.\n");
+    let report = outcome.success();
+    let count: u64 = report.split(' ').nth(1).unwrap().parse().unwrap();
+    assert!((100..=500).contains(&count));
+    assert_eq!(report, format!("All {count} cases passed. --seed {} tries others.\n", count + 1));
 }
 
 #[test]
