@@ -37,7 +37,7 @@ fn every_usual_layout_is_read_in_any_letter_case() {
         "sample/1.in=sample/1.ans secret/1.in=secret/1.ans secret/g2/1.in= secret/g10/1.in=",
         "01=01.a 2=2.a 03= 010=010.a big=big.a",
         "in/a=out/a in/b.txt=out/b.txt in/c.in=out/c.out in/d.in=out/d.in in/out.txt=out/out.txt",
-        "input.txt=output.txt input1.txt=output1.txt input2.txt= input10.txt=output10.txt",
+        "input.txt=output.txt input1.txt=output1.txt input2.txt= input10.txt=output10.txt inputA.txt=",
         "in_1.txt=out_1.txt input/input00.txt=output/output00.txt",
         "a.IN=A.Out B.in=b.ANS c/IN/1.TXT=c/Out/1.txt Input1.TXT=OUTPUT1.txt",
         "A.in=A.out a.in=a.out",
@@ -50,7 +50,10 @@ fn every_usual_layout_is_read_in_any_letter_case() {
 #[test]
 fn other_files_are_skipped_and_an_answer_without_input_is_named() {
     let junk = "._1.in .git/2.in 1.desc info.txt testdata.yaml Makefile main.cpp a a.out libm.a";
-    assert_eq!(read(folder(&format!("1.in 1.ans 2.ans {junk}")).path()), "1.in=1.ans ?2.ans");
+    assert_eq!(
+        read(folder(&format!("1.in 1.ans 2.ans 3.a {junk}")).path()),
+        "1.in=1.ans ?2.ans ?3.a"
+    );
 }
 
 #[test]

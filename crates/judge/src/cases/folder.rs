@@ -9,7 +9,6 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-#[derive(Clone)]
 struct File {
     role: Role,
     case: String,
@@ -20,32 +19,41 @@ struct File {
 pub fn from_folder(folder: &Path) -> Result<(Vec<Case>, Vec<PathBuf>)> {
     folder.read_dir().with_context(|| format!("cannot read {folder:?}"))?;
     let (mut cases, mut strays) = (Vec::new(), Vec::new());
-    for group in
-        files(folder).into_iter().into_group_map_by(|file| file.case.to_lowercase()).values()
-    {
-        let (inputs, answers): (Vec<_>, Vec<_>) =
-            group.iter().partition(|file| file.role <= Role::MaybeInput);
-        let inputs = match inputs.iter().any(|input| input.role == Role::Input) {
-            true => inputs.into_iter().filter(|input| input.role == Role::Input).collect(),
-            // `main` and `main.out` are a program and its output.
-            false if answers.iter().any(|answer| answer.role != Role::DotOut) => inputs,
-            false => Vec::new(),
-        };
+    let groups = files(folder).into_iter().into_group_map_by(|file| file.case.to_lowercase());
+    for group in groups.values() {
+        let (inputs, answers) = inputs_and_answers(group);
+        // Where `a.in` and `A.in` both exist, letter case does count.
+        let belong = |input: &File, answer: &File| inputs.len() == 1 || input.case == answer.case;
         for input in &inputs {
-            // Where `a.in` and `A.in` both exist, letter case does count.
-            let own =
-                answers.iter().filter(|answer| inputs.len() == 1 || answer.case == input.case);
+            let own = answers.iter().filter(|answer| belong(input, answer));
             cases.push(case(input, own.map(|answer| answer.path.clone()).collect()));
         }
-        // A compiler leaves `a.out` and `libm.a`.
-        let built = |file: &File| file.role == Role::DotA || file.path.ends_with("a.out");
-        let unused = answers.iter().filter(|answer| inputs.is_empty() && !built(answer));
-        strays.extend(unused.map(|answer| answer.path.clone()));
+        let unused =
+            answers.iter().filter(|answer| !inputs.iter().any(|input| belong(input, answer)));
+        strays.extend(unused.map(|answer| answer.path.clone()).filter(|path| !compiled(path)));
     }
     ensure!(!cases.is_empty(), "expected inputs such as NAME.in in {folder:?}, found none");
     cases.sort_by_cached_key(|case| (natural(&case.name), case.name.clone()));
     strays.sort();
     Ok((cases, strays))
+}
+
+/// Sorts out files that share a name.
+fn inputs_and_answers(group: &[File]) -> (Vec<&File>, Vec<&File>) {
+    let with = |role| Vec::from_iter(group.iter().filter(|file| file.role == role));
+    let answers = Vec::from_iter(group.iter().filter(|file| file.role > Role::MaybeInput));
+    let inputs = with(Role::Input);
+    // `.out` is no proof: `main` and `main.out` are a program and what it printed.
+    if inputs.is_empty() && answers.iter().any(|answer| answer.role != Role::DotOut) {
+        return (with(Role::MaybeInput), answers);
+    }
+    (inputs, answers)
+}
+
+/// `a.out` and `libm.a` only look like answers.
+fn compiled(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name == "a.out" || (name.starts_with("lib") && name.ends_with(".a"))
 }
 
 /// The files that may belong to a case, in the order of their roles.

@@ -16,7 +16,7 @@ const WORDS: [(&str, &str); 2] = [("input", "output"), ("in", "out")];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     Input,
-    /// A name such as `info.txt` or `main`, which is an input only if it has an answer.
+    /// A name such as `input.txt`, `info.txt` or `main`, which is an input only if it has an answer.
     MaybeInput,
     DotAns,
     DotA,
@@ -67,8 +67,11 @@ fn numbered(stem: &str) -> Option<(String, Role)> {
     WORDS.into_iter().find_map(|(input, output)| match (after(input), after(output)) {
         (_, Some(rest)) => Some((format!("{input}{rest}"), Role::Output)),
         (Some(rest), _) => {
-            let numbered = rest.starts_with(['_', '-']) || rest.starts_with(char::is_numeric);
-            Some((stem.into(), if numbered { Role::Input } else { Role::MaybeInput }))
+            let word = input == "in" && rest.starts_with(char::is_alphabetic);
+            Some((
+                stem.into(),
+                if word || rest.is_empty() { Role::MaybeInput } else { Role::Input },
+            ))
         }
         _ => None,
     })
