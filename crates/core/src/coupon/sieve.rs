@@ -1,152 +1,195 @@
-//! For each `a` of a batch, proposes the `x`s for which `coupon - a - x` may be a `y`. The `x`s
-//! are the smaller of the two windows, and the `y`s the larger.
+//! For each `a`, proposes the `x`s for which `a + x` may be one of the wanted sums.
 //!
-//! One bitset holds `x mod p`. Another holds `-y mod p`, twice over, so that sliding it by
-//! `a - coupon` lines each `y` up with its `x`. With `p` tens of times the number of books, their
-//! AND is nearly empty. The rank of a surviving bit names its `x`, and a Bloom filter of the `y`s
-//! turns away nearly all of those.
+//! **Classes.** Sort the `x`s and the sums into classes modulo a prime, about a dozen to a class.
+//! Given `a`, the `x`s of one class can only reach the sums of one class.
+//!
+//! **Digits.** Hash by multiplying, so that `hash(a) + hash(x) = hash(a + x)`. Then each
+//! hexadecimal digit of a sum's hash is the two digits above it added, plus perhaps a carry:
+//!
+//! ```text
+//! hash(a)       3 A 0 7 C 1 ...
+//! hash(x)       4 9 2 F 1 5 ...
+//! digits added  7 3 2 6 D 6       modulo 16, with no carries
+//! hash(a + x)   8 3 3 6 D 6 ...   each the same, or one more
+//! ```
+//!
+//! **Tables.** A class has a table for each of the first six places, with a byte for each digit.
+//! Its sums take turns to join eight *teams*, one for each bit of a byte. The sum above sets its
+//! team's bit under 7 and 8 in the first table, under 2 and 3 in the second, and so on. A pair
+//! passes if one team is in all six bytes that its added digits point to. A true pair always
+//! does, and about one in a thousand of the rest.
 
-use super::kernel::{word, Kernel, BLOCK};
+use super::kernel::{Grid, Kernel, Query, Row, DIGITS, EMPTY, GROUP, LANES};
 
-/// The AND takes `p` bits and leaves `xs * ys / p`, so the best `p` goes with `sqrt(xs * ys)`.
-const RESIDUES_PER_BOOK: f64 = 40.0;
-/// An exact check costs about as much as this many probes of the filter.
-const CHECK_COST: usize = 16;
+/// The `x`s and sums in a class, together. Fewer leave lanes empty, and more crowd the teams.
+const CLASS_SIZE: usize = 28;
 
-/// Far more was proposed than chance predicts.
-pub(super) struct Clogged;
+/// Far more was proposed than chance predicts, for the first `tried` of the `a`s. They make no order.
+pub(super) struct Clogged {
+    pub(super) tried: usize,
+}
 
 pub(super) struct Sieve {
-    prime: u64,
-    /// The residues of the `x`s.
-    x_bits: Vec<u8>,
-    /// Bits `p - 1 - y mod p` and that plus `p`, for each `y`.
-    y_bits: Vec<u8>,
-    /// For each word of `x_bits`, the bits set before it.
-    ranks: Vec<u32>,
-    /// One `x` for each bit of `x_bits`, in order.
-    owners: Vec<u64>,
-    /// The `x`s whose bit was taken. They are proposed for every `a`.
-    spare: Vec<u64>,
+    hasher: Hasher,
+    /// In order of class.
+    xs: Vec<u64>,
+    /// Where each class starts in `xs`, and where the last one ends.
+    starts: Vec<usize>,
+    /// For each class, twice over, so that adding two classes needs no modulo.
+    tables: Vec<Grid>,
+    /// A bit for each sum, under another hash. It spares most false pairs a binary search.
     filter: Vec<u64>,
-    /// The probes that one `a` may take, on average.
-    allowance: usize,
+    retries: usize,
 }
 
 impl Sieve {
-    /// A sieve for these `x`s and `y`s. Each of the `retries` means a later prime, and twice the
-    /// patience.
-    pub(super) fn new(xs: &[u64], ys: &[u64], retries: usize) -> Self {
-        let pairs = xs.len() as f64 * ys.len() as f64;
-        let prime = prime_for(pairs, retries);
-        let residue = |cost: u64| (cost % prime) as usize;
-        let bytes = (prime as usize / (8 * BLOCK) + 1) * BLOCK;
+    /// Each of the `retries` means another prime, another hash, and twice the patience.
+    pub(super) fn new(
+        xs: &[u64],
+        sums: impl ExactSizeIterator<Item = u64>,
+        retries: usize,
+    ) -> Self {
+        let hasher = Hasher::new((xs.len() + sums.len()) / CLASS_SIZE, retries);
+        let classes = hasher.prime as usize;
 
-        let bits: Vec<usize> = xs.iter().map(|&x| residue(x)).collect();
-        let (mut x_bits, mut ranks) = (vec![0; bytes], vec![0; bytes / 8]);
-        bits.iter().for_each(|&bit| set(&mut x_bits, bit));
-        for i in 1..ranks.len() {
-            ranks[i] = ranks[i - 1] + word(&x_bits, i - 1).count_ones();
-        }
-        let (mut owners, mut spare) = (vec![0; xs.len()], Vec::new());
-        for (&x, bit) in xs.iter().zip(bits) {
-            let below = word(&x_bits, bit / 64) & ((1 << (bit % 64)) - 1);
-            // Zero marks a free place: an `x` is above an `a`, so it is never zero.
-            match &mut owners[(ranks[bit / 64] + below.count_ones()) as usize] {
-                free @ 0 => *free = x,
-                _ => spare.push(x),
+        let mut filter = vec![0; (sums.len() / 4).next_power_of_two()];
+        let mut tables = Vec::with_capacity(2 * classes);
+        tables.resize(classes, Grid([[0; 16]; DIGITS]));
+        let mut next_team = vec![1_u8; classes];
+        for sum in sums {
+            let class = hasher.class(sum);
+            let team = next_team[class];
+            next_team[class] = team.rotate_left(1);
+            for (table, digit) in tables[class].0.iter_mut().zip(hasher.digits(sum)) {
+                table[usize::from(digit)] |= team;
             }
+            let (word, bit) = hasher.place_in(&filter, sum);
+            filter[word] |= bit;
         }
-
-        let mut y_bits = vec![0; 2 * bytes];
-        let mut filter = vec![0; (ys.len() / 2).next_power_of_two()];
-        for &y in ys {
-            let bit = prime as usize - 1 - residue(y);
-            set(&mut y_bits, bit);
-            set(&mut y_bits, bit + prime as usize);
-            let (word, mask) = filter_bits(y, prime, filter.len());
-            filter[word] |= mask;
+        // Allow for a carry: what is under each digit goes under the digit before it too.
+        for table in tables.iter_mut().flat_map(|grid| &mut grid.0) {
+            let bytes = u128::from_le_bytes(*table);
+            *table = (bytes | bytes.rotate_right(8)).to_le_bytes();
         }
+        tables.extend_from_within(..);
 
-        let by_chance = (pairs / prime as f64) as usize;
-        let allowance = (2 * by_chance + CHECK_COST) << retries;
-        Self { prime, x_bits, y_bits, ranks, owners, spare, filter, allowance }
+        let (xs, starts) = hasher.sort_by_class(xs);
+        Self { hasher, xs, starts, tables, filter, retries }
     }
 
     /// The smallest order that `complete` makes of an `a` and a proposed `x`.
     pub(super) fn search(
-        mut self,
+        &self,
         batch: &[u64],
-        coupon: u64,
-        kernel: &mut Kernel,
+        kernel: Kernel,
         complete: impl Fn(u64, u64) -> Option<[u64; 3]>,
     ) -> Result<Option<[u64; 3]>, Clogged> {
-        let slide = |a: &u64| (self.prime - 1 - (coupon - a) % self.prime) as usize;
-        let slides: Vec<usize> = batch.iter().map(slide).collect();
-        let mut budget = 32 * self.allowance;
-        let (mut best, mut passed) = (None, Vec::new());
+        let rows = self.rows();
+        // Checking this many pairs takes about as long as the pass that proposed them.
+        let allowance = (rows.len() / 2 + GROUP) << self.retries;
+        let mut budget = 8 * allowance;
+        let (mut hits, mut tried) = (vec![(0, 0); rows.len()], 0);
 
-        // Loads slide by whole bytes. For the odd bits, the bitset itself moves seven times.
-        for shift in 0..8 {
-            for (&a, slide) in batch.iter().zip(&slides).filter(|&(_, slide)| slide % 8 == shift) {
-                if best.is_some_and(|[best, ..]: [u64; 3]| best < a) {
-                    break;
-                }
-                let work = self.propose(coupon - a, &self.y_bits[slide / 8..], kernel, &mut passed);
-                match passed.drain(..).filter_map(|x| complete(a, x)).min() {
-                    Some(order) => best = Some(order),
-                    None => budget = (budget + self.allowance).checked_sub(work).ok_or(Clogged)?,
+        for group in batch.chunks(GROUP) {
+            tried += group.len();
+            // A short last group repeats its first `a`s.
+            let group: [u64; GROUP] = std::array::from_fn(|i| group[i % group.len()]);
+            let count = kernel(&rows, &group.map(|a| self.query(a)), &mut hits);
+            let (mut best, mut proposed) = (None, 0);
+            for &(row, failed) in &hits[..count] {
+                let mut passed = !failed;
+                while passed != 0 {
+                    let bit = passed.trailing_zeros() as usize;
+                    let (a, x) = (group[bit / LANES], rows[row].xs[bit % LANES]);
+                    if self.may_hold(a.wrapping_add(x)) {
+                        best = best.into_iter().chain(complete(a, x)).min();
+                    }
+                    passed &= passed - 1;
+                    proposed += 1;
                 }
             }
-            let bits = &mut self.y_bits[..];
-            for i in 1..bits.len() {
-                bits[i - 1] = bits[i - 1] >> 1 | bits[i] << 7;
+            if best.is_some() {
+                return Ok(best);
+            }
+            budget = (budget + allowance).checked_sub(proposed).ok_or(Clogged { tried })?;
+        }
+        Ok(None)
+    }
+
+    /// A class takes as many rows as it needs, which may be none.
+    fn rows(&self) -> Vec<Row<'_>> {
+        let mut rows = Vec::with_capacity(self.starts.len() + self.xs.len() / LANES);
+        for (class, ends) in self.starts.windows(2).enumerate() {
+            for xs in self.xs[ends[0]..ends[1]].chunks(LANES) {
+                let mut digits = Grid([[EMPTY; LANES]; DIGITS]);
+                for (lane, &x) in xs.iter().enumerate() {
+                    for (lanes, digit) in digits.0.iter_mut().zip(self.hasher.digits(x)) {
+                        lanes[lane] = digit;
+                    }
+                }
+                rows.push(Row { class, xs, digits });
             }
         }
-        Ok(best)
+        rows
     }
 
-    /// Collects the surviving and spare `x`s for which `sum - x` passes the filter, and returns
-    /// what that cost in probes.
-    fn propose(&self, sum: u64, slid: &[u8], kernel: &mut Kernel, passed: &mut Vec<u64>) -> usize {
-        let (ranks, owners, filter) = (&self.ranks[..], &self.owners[..], &self.filter[..]);
-        let (prime, out) = (self.prime, &mut *passed);
-        let mut probe = move |x: u64| {
-            let (word, mask) = filter_bits(sum.wrapping_sub(x), prime, filter.len());
-            if filter[word] & mask == mask {
-                keep(out, x);
-            }
-        };
-        self.spare.iter().for_each(|&x| probe(x));
-        let survivors = kernel.intersect([&self.x_bits, slid], move |word, below| {
-            probe(owners[(ranks[word] + below) as usize]);
-        });
-        survivors + self.spare.len() + CHECK_COST * passed.len()
+    fn query(&self, a: u64) -> Query<'_> {
+        Query {
+            tables: &self.tables[self.hasher.class(a)..][..self.tables.len() / 2],
+            digits: Grid(self.hasher.digits(a).map(|digit| [digit; LANES])),
+        }
+    }
+
+    fn may_hold(&self, sum: u64) -> bool {
+        let (word, bit) = self.hasher.place_in(&self.filter, sum);
+        self.filter[word] & bit != 0
     }
 }
 
-/// Kept out of line, to leave the probing loop its registers.
-#[cold]
-#[inline(never)]
-fn keep(passed: &mut Vec<u64>, x: u64) {
-    passed.push(x);
+/// The class and the digits of a number. Both respect addition.
+struct Hasher {
+    prime: u64,
+    multiplier: u64,
 }
 
-/// Two bits of one word. The hash changes with the prime.
-#[inline(always)]
-fn filter_bits(cost: u64, prime: u64, words: usize) -> (usize, u64) {
-    let hash = cost.wrapping_mul(prime.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    ((hash >> 36) as usize & (words - 1), 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
-}
+impl Hasher {
+    /// With about this many `classes`, passing over the first `skip` primes that would do.
+    fn new(classes: usize, skip: usize) -> Self {
+        let is_prime = |n: &u64| (2..).take_while(|d| d * d <= *n).all(|d| n % d != 0);
+        let mut primes = (classes.max(3) as u64..).filter(is_prime);
+        let prime = primes.nth(skip).expect("primes never run out");
+        Self { prime, multiplier: prime.wrapping_mul(0x9E37_79B9_7F4A_7C15) }
+    }
 
-/// A prime that nearly fills a whole number of blocks.
-fn prime_for(pairs: f64, skip: usize) -> u64 {
-    let blocks = (RESIDUES_PER_BOOK * pairs.sqrt()) as usize / (8 * BLOCK) + 1;
-    let is_prime = |n: &usize| (2..).take_while(|d| d * d <= *n).all(|d| n % d != 0);
-    let mut primes = (blocks * 8 * BLOCK - 200..).filter(is_prime);
-    primes.nth(skip).expect("primes never run out") as u64
-}
+    fn class(&self, number: u64) -> usize {
+        (number % self.prime) as usize
+    }
 
-fn set(bits: &mut [u8], bit: usize) {
-    bits[bit / 8] |= 1 << (bit % 8);
+    /// The top of a product depends on every bit of the number.
+    fn digits(&self, number: u64) -> [u8; DIGITS] {
+        let hash = number.wrapping_mul(self.multiplier);
+        std::array::from_fn(|place| (hash >> (60 - 4 * place)) as u8 & 15)
+    }
+
+    /// A word and a bit of `filter`, whose length is a power of two.
+    fn place_in(&self, filter: &[u64], number: u64) -> (usize, u64) {
+        let hash = number.wrapping_mul(self.multiplier).wrapping_mul(self.multiplier);
+        ((hash >> 40) as usize & (filter.len() - 1), 1 << (hash >> 58))
+    }
+
+    /// A counting sort. Also tells where each class starts, and where the last one ends.
+    fn sort_by_class(&self, numbers: &[u64]) -> (Vec<u64>, Vec<usize>) {
+        let classes: Vec<u32> = numbers.iter().map(|&number| self.class(number) as u32).collect();
+        let mut starts = vec![0; self.prime as usize + 1];
+        classes.iter().for_each(|&class| starts[class as usize] += 1);
+        for class in 1..starts.len() {
+            starts[class] += starts[class - 1];
+        }
+        let mut sorted = vec![0; numbers.len()];
+        for (&number, class) in numbers.iter().zip(classes) {
+            starts[class as usize] -= 1;
+            sorted[starts[class as usize]] = number;
+        }
+        (sorted, starts)
+    }
 }

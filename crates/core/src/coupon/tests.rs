@@ -1,19 +1,13 @@
+use super::kernel::{self, Grid, Query, Row, EMPTY, LANES};
+use super::search;
 use super::sieve::Sieve;
-use super::{search, Kernel};
 use judge_problems::coupon::{two_pointers, PROBLEM};
 use judge_problems::Rng;
-
-fn kernels() -> [Kernel; 2] {
-    [false, true].map(|portable| {
-        let mut kernel = Kernel::default();
-        kernel.portable = portable;
-        kernel
-    })
-}
+use std::collections::HashSet;
 
 fn agree(costs: &[u64], coupon: u64, expected: Option<[u64; 3]>) {
-    for mut kernel in kernels() {
-        let found = search(costs.to_vec(), coupon, &mut kernel);
+    for kernel in kernel::available() {
+        let found = search(costs.to_vec(), coupon, kernel);
         assert_eq!(found, expected, "coupon {coupon}, costs {costs:?}");
     }
 }
@@ -97,37 +91,89 @@ fn every_family_matches_two_pointers_with_and_without_an_order() {
     }
 }
 
-#[test]
-fn the_hash_collisions_family_clogs_the_first_two_sieves() {
-    let family = PROBLEM.families().find(|family| family.name == "hash-collisions").unwrap();
-    let (mut costs, coupon) = parse(&family.generate(1, 8000));
-    costs.sort_unstable();
-    let (cheap, rest) = costs.split_at(2667);
-    let (middle, dear) = rest.split_at(2667);
-    let clogged = [0, 1, 2].map(|retries| {
-        let sieve = Sieve::new(middle, dear, retries);
-        sieve.search(&cheap[..512], coupon, &mut Kernel::default(), |_, _| None).is_err()
-    });
-    assert_eq!(clogged, [true, true, false]);
+/// The first two primes that a sieve tries for 1400 books.
+const PRIMES: u64 = 53 * 59;
+
+/// Three clusters of 700 even multiples of `PRIMES`, and an odd multiple as the coupon.
+fn colliding(rng: &mut Rng) -> ([Vec<u64>; 3], u64) {
+    let clusters =
+        [(1 << 20, 8), (1 << 44, 1 << 30), (1 << 45, 1 << 30)].map(|(least, gap): (u64, u64)| {
+            Vec::from_iter((0..700).map(|i| 2 * PRIMES * (least + i * gap + rng.within(1..=gap))))
+        });
+    let centres: u64 = clusters.iter().map(|cluster| cluster[350]).sum();
+    (clusters, centres + PRIMES)
 }
 
 #[test]
-fn both_kernels_find_exactly_the_common_bits() {
-    let mut rng = Rng::new(4);
-    for sparseness in 1..8 {
-        let mut set = || -> Vec<u8> {
-            let byte = |_| (0..sparseness).fold(u8::MAX, |bits, _| bits & rng.bits() as u8);
-            (0..2048).map(byte).collect()
-        };
-        let (x, y) = (set(), set());
-        let has = |set: &[u8], bit: usize| set[bit / 8] >> (bit % 8) & 1 == 1;
-        let below = |bit: usize| (bit & !63..bit).filter(|&lower| has(&x, lower)).count() as u32;
-        let common = (0..8 * x.len()).filter(|&bit| has(&x, bit) && has(&y, bit));
-        let expected: Vec<_> = common.map(|bit| (bit / 64, below(bit))).collect();
-        for mut kernel in kernels() {
-            let mut found = Vec::new();
-            let count = kernel.intersect([&x, &y], |word, below| found.push((word, below)));
-            assert_eq!((count, &found), (expected.len(), &expected));
-        }
+fn colliding_costs_clog_a_sieve_at_once_until_the_prime_changes() {
+    let ([cheap, middle, dear], coupon) = colliding(&mut Rng::new(6));
+    let tried = [0, 1, 2].map(|retries| {
+        let sieve = Sieve::new(&middle, dear.iter().map(|c| coupon - c), retries);
+        let outcome = sieve.search(&cheap, kernel::available().next().unwrap(), |_, _| None);
+        outcome.err().map(|clogged| clogged.tried)
+    });
+    assert_eq!(tried, [Some(4), Some(4), None]);
+}
+
+#[test]
+fn no_order_is_lost_when_a_sieve_clogs() {
+    let mut rng = Rng::new(7);
+    for place in (0..16).chain([699]) {
+        let ([mut cheap, middle, dear], _) = colliding(&mut rng);
+        // Every order needs the one odd cost, which still collides with the rest.
+        cheap[place] += PRIMES;
+        let (a, coupon) = (cheap[place], cheap[place] + middle[350] + dear[350]);
+        let costs = [cheap, middle, dear].concat();
+        let expected = two_pointers(costs.clone(), coupon);
+        assert_eq!(expected.map(|order| order[0]), Some(a));
+        agree(&costs, coupon, expected);
     }
+}
+
+#[test]
+fn a_sieve_proposes_every_true_pair_and_few_others() {
+    let mut rng = Rng::new(8);
+    let [cheap, xs] = [(); 2].map(|()| Vec::from_iter((0..1000).map(|_| rng.bits() >> 2)));
+    let sums = cheap.iter().zip(&xs).map(|(a, x)| a + x);
+    let proposed = std::cell::RefCell::new(HashSet::new());
+    let note = |a, x| {
+        proposed.borrow_mut().insert((a, x));
+        None
+    };
+    let outcome =
+        Sieve::new(&xs, sums, 0).search(&cheap, kernel::available().next().unwrap(), note);
+    assert!(matches!(outcome, Ok(None)));
+    let proposed = proposed.into_inner();
+    assert!(cheap.into_iter().zip(xs).all(|pair| proposed.contains(&pair)));
+    assert!(proposed.len() < 1000 + 500, "{} of a million pairs", proposed.len());
+}
+
+#[test]
+fn every_kernel_matches_the_portable_one() {
+    let mut rng = Rng::new(4);
+    let (mut with_hits, mut without) = (0, 0);
+    for round in 0..300 {
+        // From tables that pass nearly every pair to tables that pass none.
+        let mut byte = || (0..round % 4).fold(u8::MAX, |bits, _| bits & rng.bits() as u8);
+        let tables = [(); 10].map(|()| Grid([(); 6].map(|()| [(); 16].map(|()| byte()))));
+        let queries = [(); 4].map(|()| Query {
+            tables: &tables[rng.below(5)..][..5],
+            digits: Grid([(); 6].map(|()| [rng.below(16) as u8; LANES])),
+        });
+        let rows = [(); 20].map(|()| {
+            let (class, xs) = (rng.below(5), &[0; LANES][rng.below(LANES)..]);
+            let mut digit = |lane| if lane < xs.len() { rng.below(16) as u8 } else { EMPTY };
+            Row { class, xs, digits: Grid([(); 6].map(|()| std::array::from_fn(&mut digit))) }
+        });
+        let lists = Vec::from_iter(kernel::available().map(|kernel| {
+            let mut hits = [(0, 0); 20];
+            let count = kernel(&rows, &queries, &mut hits);
+            hits[..count].to_vec()
+        }));
+        let portable = lists.last().unwrap();
+        assert!(lists.iter().all(|list| list == portable), "{lists:x?}");
+        with_hits += portable.len();
+        without += rows.len() - portable.len();
+    }
+    assert!(with_hits > 1000 && without > 1000);
 }

@@ -1,0 +1,85 @@
+//! The kernels for x86-64: two places to a vector with AVX2, and one with SSSE3.
+
+use super::{list_hits, Grid, Hit, Kernel, Query, Row, DIGITS, GROUP};
+use std::arch::x86_64::*;
+
+pub(super) fn avx2() -> Option<Kernel> {
+    // SAFETY: the kernel is handed out only if the CPU has AVX2.
+    let kernel: Kernel = |rows, queries, hits| unsafe { wide(rows, queries, hits) };
+    is_x86_feature_detected!("avx2").then_some(kernel)
+}
+
+pub(super) fn ssse3() -> Option<Kernel> {
+    // SAFETY: the kernel is handed out only if the CPU has SSSE3.
+    let kernel: Kernel = |rows, queries, hits| unsafe { narrow(rows, queries, hits) };
+    is_x86_feature_detected!("ssse3").then_some(kernel)
+}
+
+#[target_feature(enable = "avx2")]
+unsafe fn wide(rows: &[Row], queries: &[Query; GROUP], hits: &mut [Hit]) -> usize {
+    list_hits(
+        rows,
+        queries,
+        hits,
+        #[inline(always)]
+        |row, tables| {
+            // SAFETY: the caller has detected AVX2.
+            unsafe {
+                two_queries(row, &queries[..2], &tables[..2])
+                    | two_queries(row, &queries[2..], &tables[2..]) << 32
+            }
+        },
+    )
+}
+
+/// Which of the 32 pairs fail.
+#[inline(always)]
+unsafe fn two_queries(row: &Row, queries: &[Query], tables: &[&Grid]) -> u64 {
+    // SAFETY: the caller has detected AVX2, and each load is of two places of a grid.
+    unsafe {
+        // The low half of a vector has the even places, and the high half the odd ones.
+        let mut halves = [_mm256_set1_epi8(-1); 2];
+        for (i, teams) in halves.iter_mut().enumerate() {
+            for at in (0..DIGITS / 2).map(|pair| 2 * pair) {
+                let a = _mm256_loadu_si256(queries[i].digits.0[at..at + 2].as_ptr().cast());
+                let xs = _mm256_loadu_si256(row.digits.0[at..at + 2].as_ptr().cast());
+                let table = _mm256_loadu_si256(tables[i].0[at..at + 2].as_ptr().cast());
+                let found = _mm256_shuffle_epi8(table, _mm256_add_epi8(a, xs));
+                *teams = _mm256_and_si256(*teams, found);
+            }
+        }
+        // From `even0 odd0` and `even1 odd1`, make `even0 odd1` and `odd0 even1`, and AND those.
+        let outer = _mm256_blend_epi32(halves[0], halves[1], 0xF0);
+        let inner = _mm256_permute2x128_si256(halves[0], halves[1], 0x21);
+        let failed = _mm256_cmpeq_epi8(_mm256_and_si256(outer, inner), _mm256_setzero_si256());
+        u64::from(_mm256_movemask_epi8(failed) as u32)
+    }
+}
+
+#[target_feature(enable = "ssse3")]
+unsafe fn narrow(rows: &[Row], queries: &[Query; GROUP], hits: &mut [Hit]) -> usize {
+    list_hits(
+        rows,
+        queries,
+        hits,
+        #[inline(always)]
+        |row, tables| {
+            let mut failed = 0;
+            for (query, tables) in queries.iter().zip(tables).rev() {
+                // SAFETY: the caller has detected SSSE3, and each load is of one place of a grid.
+                unsafe {
+                    let mut teams = _mm_set1_epi8(-1);
+                    for place in 0..DIGITS {
+                        let a = _mm_loadu_si128(query.digits.0[place].as_ptr().cast());
+                        let xs = _mm_loadu_si128(row.digits.0[place].as_ptr().cast());
+                        let table = _mm_loadu_si128(tables.0[place].as_ptr().cast());
+                        teams = _mm_and_si128(teams, _mm_shuffle_epi8(table, _mm_add_epi8(a, xs)));
+                    }
+                    let none = _mm_movemask_epi8(_mm_cmpeq_epi8(teams, _mm_setzero_si128()));
+                    failed = failed << 16 | none as u64;
+                }
+            }
+            failed
+        },
+    )
+}
