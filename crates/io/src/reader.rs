@@ -12,6 +12,9 @@ pub type Error = Box<dyn std::error::Error + Send + Sync>;
 const QUOTE: usize = 32;
 
 /// Reads numbers in memory bounded by the longest. Each `what` names a number for messages.
+///
+/// Each method first tries for plain digits that lie whole in the window. Everything else, from
+/// refilling the window to wording an error, is left to a slower path that takes any input.
 pub struct Reader<'a> {
     source: Source<'a>,
     line: u64,
@@ -36,9 +39,28 @@ impl<'a> Reader<'a> {
     }
 
     /// The next number, which must lie in `range`.
+    #[inline]
     pub fn number(&mut self, range: RangeInclusive<u64>, what: Arguments) -> Result<u64, Error> {
+        self.skip_gap();
+        match scan::number(self.source.window()) {
+            Some((value, len)) if range.contains(&value) => {
+                self.source.advance(len);
+                Ok(value)
+            }
+            _ => self.unusual_number(range, what),
+        }
+    }
+
+    /// One with a sign or many zeros, one at the end of the window, or no number at all.
+    #[cold]
+    fn unusual_number(
+        &mut self,
+        range: RangeInclusive<u64>,
+        what: Arguments,
+    ) -> Result<u64, Error> {
         let (from, to) = self.token(20, scan::few_digits, what)?;
-        match u64::try_from(scan::value(&self.source.window()[from..to])) {
+        let digits = self.source.window()[from..to].iter();
+        match u64::try_from(digits.fold(0, |value, byte| 10 * value + u128::from(byte - b'0'))) {
             Ok(value) if from < to && range.contains(&value) => {
                 self.source.advance(to);
                 Ok(value)
@@ -48,7 +70,16 @@ impl<'a> Reader<'a> {
     }
 
     /// The next number as at most `limit` ASCII digits, without leading zeros.
+    #[inline]
     pub fn digits(&mut self, limit: usize, what: Arguments) -> Result<&[u8], Error> {
+        self.skip_gap();
+        let text = self.source.window();
+        let len = scan::many_digits(text);
+        let ends = text.get(len).is_some_and(u8::is_ascii_whitespace);
+        if ends && (1..=limit).contains(&len) && text[0] != b'0' {
+            return Ok(self.source.advance(len));
+        }
+        // A sign, leading zeros, the end of the window, or no number at all.
         match self.token(limit, scan::many_digits, what)? {
             (from, to) if from < to => Ok(&self.source.advance(to)[from..]),
             _ => Err(self.refuse(format_args!("{what} (0 or more, up to {limit} digits)"))),
@@ -110,6 +141,17 @@ impl<'a> Reader<'a> {
 
     fn is_digit(&mut self, offset: usize) -> bool {
         matches!(self.source.peek(offset), Some(b'0'..=b'9'))
+    }
+
+    /// Passes what lies between two numbers, which is nearly always one byte.
+    #[inline]
+    fn skip_gap(&mut self) {
+        if let [gap @ (b' ' | b'\n'), b'0'..=b'9', ..] = *self.source.window() {
+            self.line += u64::from(gap == b'\n');
+            self.source.advance(1);
+        } else {
+            self.skip_space(true);
+        }
     }
 
     /// Tells whether there is more to read, on this line or `across_lines`.

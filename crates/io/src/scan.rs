@@ -1,4 +1,4 @@
-//! The fast paths for clean ASCII, which look at 64 bytes at a time as masks of 64 bits.
+//! The fast paths for clean ASCII, which look at 8 bytes at a time as a word, or at 64 as a mask.
 
 /// How many digits `text` starts with.
 pub(crate) fn few_digits(text: &[u8]) -> usize {
@@ -17,7 +17,8 @@ pub(crate) fn many_digits(text: &[u8]) -> usize {
 }
 
 /// Parses numbers from 1 to `max`, of up to four digits and between plain spaces, and stops before
-/// anything else. Returns how many bytes it took and how many numbers it wrote.
+/// anything else. Returns how many bytes it took and how many numbers it wrote. `text` must not
+/// start with a digit.
 #[allow(unsafe_code)]
 pub(crate) fn short_numbers(text: &[u8], max: u32, out: &mut [u32]) -> (usize, usize) {
     #[cfg(target_arch = "x86_64")]
@@ -30,8 +31,11 @@ pub(crate) fn short_numbers(text: &[u8], max: u32, out: &mut [u32]) -> (usize, u
 
 #[inline(always)]
 fn count_digits(text: &[u8], mask: impl Fn(&[u8], u8, u8) -> u64) -> usize {
-    let mut len = 0;
-    for block in text.chunks_exact(64) {
+    // Whole stretches need no mask: the largest of their bytes, less `b'0'`, tells enough.
+    let all_digits =
+        |bytes: &&[u8]| bytes.iter().fold(0, |top, byte| byte.wrapping_sub(b'0').max(top)) < 10;
+    let mut len = 256 * text.chunks_exact(256).take_while(all_digits).count();
+    for block in text[len..].chunks_exact(64) {
         match mask(block, b'0', 10) {
             u64::MAX => len += 64,
             digits => return len + digits.trailing_ones() as usize,
@@ -47,7 +51,9 @@ fn parse_numbers(
     out: &mut [u32],
     mask: impl Fn(&[u8], u8, u8) -> u64,
 ) -> (usize, usize) {
-    // First copy four bytes from the start of each number. Spare copies are cheaper than branches.
+    // First copy four bytes from the start of each number. Blocks overlap, so that a number which
+    // starts in bytes 1 to `STRIDE` of one is seen there whole, with the byte before it.
+    const STRIDE: usize = 59;
     let (mut taken, mut count) = (0, 0);
     while let (Some(block), true) = (text.get(taken..taken + 68), count + 32 <= out.len()) {
         let digits = mask(block, b'0', 10);
@@ -55,11 +61,10 @@ fn parse_numbers(
         if five_in_a_row != 0 || digits != !mask(block, b' ', 1) {
             break;
         }
-        // A number that reaches the end of the block is left for the next.
-        let cut = digits.leading_ones();
-        let mut starts = digits & !(digits << 1) & u64::MAX >> cut;
+        let mut starts = digits & !(digits << 1) & ((2 << STRIDE) - 2);
         let slots = &mut out[count..count + 32];
-        (taken, count) = (taken + 64 - cut as usize, count + starts.count_ones() as usize);
+        (taken, count) = (taken + STRIDE, count + starts.count_ones() as usize);
+        // Spare copies are cheaper than branches.
         for four in slots.chunks_exact_mut(4) {
             for slot in four {
                 let at = starts.trailing_zeros() as usize;
@@ -72,7 +77,8 @@ fn parse_numbers(
         }
     }
 
-    // Then convert them all, in a loop that compiles to vector code. Spaces lack bit 4.
+    // Then convert them all, in a loop that compiles to vector code. Spaces lack bit 4, which
+    // shows where a number ends. A shift then turns `42 7` into `0042`.
     let mut in_range = true;
     for slot in &mut out[..count] {
         let unused = match !*slot {
@@ -86,7 +92,8 @@ fn parse_numbers(
         in_range &= slot.wrapping_sub(1) < max;
     }
     if in_range {
-        (taken, count)
+        // The last number may run on into the next block.
+        (taken + few_digits(&text[taken..]), count)
     } else {
         (0, 0)
     }
@@ -101,18 +108,38 @@ fn mask(block: &[u8], first: u8, count: u8) -> u64 {
     flags.chunks_exact(8).rfold(0, |bits, eight| bits << 8 | gather(eight))
 }
 
-/// The value of at most 38 digits.
-pub(crate) fn value(digits: &[u8]) -> u128 {
-    let (head, rest) = digits.split_at(digits.len() % 8);
-    let head = head.iter().fold(0, |n, byte| 10 * n + u32::from(byte & 15));
-    rest.chunks_exact(8).fold(head.into(), |n, bytes| {
-        let pairs = (word(bytes) & 0x0F0F_0F0F_0F0F_0F0F).wrapping_mul(10 << 8 | 1) >> 8;
-        let fours = (pairs & 0x00FF_00FF_00FF_00FF).wrapping_mul(100 << 16 | 1) >> 16;
-        let eight = (fours & 0x0000_FFFF_0000_FFFF).wrapping_mul(10_000 << 32 | 1) >> 32;
-        100_000_000 * n + u128::from(eight)
-    })
+/// The number that `text` starts with, and its length, if it fits a `u64` and plain white space
+/// follows. Looks at 24 bytes, and gives up if there are fewer.
+#[inline]
+pub(crate) fn number(text: &[u8]) -> Option<(u64, usize)> {
+    const POWERS: [u64; 9] =
+        [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    let (text, mut value, mut len) = (text.get(..24)?, 0_u64, 0);
+    for eight in text.chunks_exact(8) {
+        // Digits become 0 to 9. Anything above that has its top bit set, or gets it by adding 118.
+        let bytes = word(eight) ^ 0x3030_3030_3030_3030;
+        let others = (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+        let count = others.trailing_zeros() / 8;
+        // The shift drops what follows the digits, and puts zeros before them.
+        let digits = bytes.checked_shl(64 - 8 * count).unwrap_or(0);
+        value = value.checked_mul(POWERS[count as usize])?.checked_add(eight_digits(digits))?;
+        len += count as usize;
+        if count < 8 {
+            return (len > 0 && text[len].is_ascii_whitespace()).then_some((value, len));
+        }
+    }
+    None
 }
 
+/// Neighbours join in rounds: `1 2 3 4 5 6 7 8`, then `12 34 56 78`, `1234 5678` and `12345678`.
+#[inline]
+fn eight_digits(digits: u64) -> u64 {
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8;
+    let fours = (pairs & 0x00FF_00FF_00FF_00FF).wrapping_mul(100 << 16 | 1) >> 16;
+    (fours & 0x0000_FFFF_0000_FFFF).wrapping_mul(10_000 << 32 | 1) >> 32
+}
+
+#[inline]
 fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
 }
@@ -162,7 +189,7 @@ fn the_kernels_match_their_portable_twins_and_std() {
     for round in 0..20_000 {
         let top = [9, 99, 1000, 9999, 10_100, u64::MAX][round % 6];
         let gap = ["", " ", " ", "   "][round / 6 % 4];
-        let text: String = (0..100).map(|_| format!("{gap}{}", rng.within(1..=top))).collect();
+        let text: String = (0..200).map(|_| format!("{gap}{}", rng.within(1..=top))).collect();
         let mut text = text.into_bytes();
         let place = rng.below(text.len());
         text[place] = rng.bits() as u8;
@@ -170,6 +197,7 @@ fn the_kernels_match_their_portable_twins_and_std() {
         let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
         assert_eq!((many_digits(&text), count_digits(&text, mask)), (digits, digits));
 
+        text[0] = b' ';
         let (mut out, mut twin) = ([0; 90], [0; 90]);
         let (taken, count) = short_numbers(&text, 9990, &mut out);
         assert_eq!((taken, count), parse_numbers(&text, 9990, &mut twin, mask));
@@ -177,8 +205,23 @@ fn the_kernels_match_their_portable_twins_and_std() {
         let expected: Vec<u32> = words.map(|word| word.parse().unwrap()).collect();
         assert_eq!((&out[..count], &twin[..count]), (&expected[..], &expected[..]));
         assert!(expected.iter().all(|number| (1..=9990).contains(number)));
-        assert!(taken == 0 || text[taken - 1] == b' ');
+        assert_eq!(text[taken], b' ');
         parsed += count;
     }
     assert!(parsed > 100_000, "the fast path took only {parsed} numbers");
+}
+
+#[test]
+fn a_number_of_any_length_matches_std_whatever_follows_it() {
+    let mut rng = judge_problems::Rng::new(2);
+    let edges = [u64::MAX.to_string(), (1_u128 << 64).to_string(), "0".repeat(22) + "7"];
+    let mut random = |len| (0..len).map(|_| char::from(b'0' + rng.below(10) as u8)).collect();
+    for digits in (0..26).cycle().take(260).map(&mut random).chain(edges) {
+        for next in (0..=u8::MAX).filter(|byte| !byte.is_ascii_digit()) {
+            let text = [digits.as_bytes(), &[next], &[b'5'; 24]].concat();
+            let plain = digits.len() < 24 && next.is_ascii_whitespace();
+            let value = digits.parse().ok().filter(|_| plain);
+            assert_eq!(number(&text), value.map(|value| (value, digits.len())), "{text:?}");
+        }
+    }
 }
