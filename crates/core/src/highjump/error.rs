@@ -1,3 +1,5 @@
+//! Why a record is refused.
+
 use std::fmt;
 
 /// Where a record stops making sense. Attempts and jumpers are numbered from 1.

@@ -33,7 +33,10 @@ const AHEAD: u32 = 3;
 /// The word of a jumper who left before these runs.
 const OUT: u64 = 1;
 
-/// The first, second and third of `jumpers`, who are numbered from 1, in O(M) time.
+/// The first, second and third of `jumpers`, who are numbered from 1.
+///
+/// `record` may have any length M. Takes O(N) memory and O(M) steps, plus one sort of those who
+/// are still in for every twenty attempts or more that each of them makes.
 ///
 /// # Errors
 ///
@@ -66,15 +69,29 @@ pub struct Referee {
     /// Those who are not `OUT`, by ID.
     field: Vec<u32>,
     /// Everyone, best first, as of the runs sorted so far.
-    ranking: Vec<u32>,
+    ranking: Vec<Entry>,
     /// The bit of the current run.
     run: u32,
+    /// An ID that is not above this starts a new run.
     previous: u32,
     attempts: usize,
 }
 
+/// A line of the ranking, with what it was last sorted by.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    /// Breaks ties, so that the faster, unstable sort will do.
+    old_place: u32,
+    jumper: u32,
+    demerit: u64,
+}
+
 impl Referee {
-    /// A contest about to start. Fails if `jumpers` is outside [`JUMPERS`].
+    /// A contest about to start. Takes O(N) time.
+    ///
+    /// # Errors
+    ///
+    /// `jumpers` is outside [`JUMPERS`].
     pub fn new(jumpers: u32) -> Result<Self, Error> {
         if !JUMPERS.contains(&jumpers) {
             return Err(Error::FieldSize { jumpers });
@@ -82,62 +99,91 @@ impl Referee {
         Ok(Self {
             words: vec![0; jumpers as usize],
             field: (0..jumpers).collect(),
-            ranking: (0..jumpers).collect(),
+            ranking: (0..jumpers)
+                .map(|jumper| Entry { old_place: 0, jumper, demerit: 0 })
+                .collect(),
             run: BEHIND - 1,
             previous: u32::MAX,
             attempts: 0,
         })
     }
 
-    /// Takes the next attempts. A fault may surface only in a later call.
-    pub fn watch(mut self, attempts: &[u32]) -> Result<Self, Error> {
-        let (mut run, mut previous) = (self.run, self.previous);
-        for (before, &jumper) in (self.attempts..).zip(attempts) {
-            run += u32::from(jumper <= previous);
-            previous = jumper;
+    /// Takes any number of further attempts. Each takes O(1) time, and about every sixtieth run
+    /// ends in a sort of those who are still in.
+    ///
+    /// # Errors
+    ///
+    /// An ID is unknown, or no contest starts this way. Runs are checked when they are sorted, so
+    /// a fault may surface only in a later call, or in [`podium`](Self::podium).
+    pub fn watch(mut self, mut attempts: &[u32]) -> Result<Self, Error> {
+        loop {
+            attempts = &attempts[self.mark(attempts)..];
+            let Some(&jumper) = attempts.first() else {
+                return Ok(self);
+            };
+            let (attempt, run) = (self.attempts + 1, self.run + u32::from(jumper <= self.previous));
             if run == u64::BITS {
-                self.settle(run - AHEAD, before)?;
-                run = BEHIND + AHEAD;
-                self.slide(u64::BITS - run);
-            }
-            let attempt = before + 1;
-            match self.words.get_mut((jumper as usize).wrapping_sub(1)) {
-                None => return Err(Error::Unknown { attempt, jumper }),
-                Some(&mut OUT) => {
-                    self.settle(run - AHEAD, before)?;
-                    return Err(Error::AlreadyOut { attempt, jumper });
-                }
-                Some(word) => *word |= 1 << run,
+                self.settle(run - AHEAD)?;
+                self.slide(run - AHEAD - BEHIND);
+            } else if (1..=self.words.len()).contains(&(jumper as usize)) {
+                // A fault in an earlier run comes first.
+                self.settle(run - AHEAD)?;
+                return Err(Error::AlreadyOut { attempt, jumper });
+            } else {
+                return Err(Error::Unknown { attempt, jumper });
             }
         }
-        (self.run, self.previous) = (run, previous);
-        self.attempts += attempts.len();
-        Ok(self)
     }
 
-    /// Ends the record. Fails if no contest matches it.
+    /// The hot loop: sets a bit for each attempt, and returns how many it took. Stops at one that
+    /// needs a 65th bit, or whose jumper is unknown or `OUT`.
+    fn mark(&mut self, attempts: &[u32]) -> usize {
+        let (words, mut run, mut previous) = (&mut self.words[..], self.run, self.previous);
+        let mut taken = 0;
+        for &jumper in attempts {
+            let its_run = run + u32::from(jumper <= previous);
+            match words.get_mut((jumper as usize).wrapping_sub(1)) {
+                Some(word) if its_run < u64::BITS && *word != OUT => *word |= 1 << its_run,
+                _ => break,
+            }
+            (run, previous, taken) = (its_run, jumper, taken + 1);
+        }
+        (self.run, self.previous) = (run, previous);
+        self.attempts += taken;
+        taken
+    }
+
+    /// Ends the record, and gives the IDs of the first three. Takes O(N log N) time.
+    ///
+    /// # Errors
+    ///
+    /// No contest matches the record: it breaks a rule, or stops while someone is still in.
     pub fn podium(self) -> Result<[u32; 3], Error> {
         let ranking = self.finish()?;
-        Ok([0, 1, 2].map(|place| ranking[place] + 1))
+        Ok([0, 1, 2].map(|place| ranking[place].jumper + 1))
     }
 
-    fn finish(mut self) -> Result<Vec<u32>, Error> {
-        self.settle(self.run.max(BEHIND) + 1, self.attempts)?;
+    fn finish(mut self) -> Result<Vec<Entry>, Error> {
+        self.settle(self.run.max(BEHIND) + 1)?;
         Ok(self.ranking)
     }
 
     /// Checks the runs before bit `end`, and brings the ranking up to date.
-    fn settle(&mut self, end: u32, attempts: usize) -> Result<(), Error> {
-        rules::check(&self.words, &self.field, end, attempts)?;
-        self.ranking[..self.field.len()].sort_by_key(|&jumper| {
-            let word = self.words[jumper as usize];
-            (word.leading_zeros(), word)
+    fn settle(&mut self, end: u32) -> Result<(), Error> {
+        rules::check(&self.words, &self.field, end, self.attempts)?;
+        let still_in = &mut self.ranking[..self.field.len()];
+        for (entry, place) in still_in.iter_mut().zip(0..) {
+            (entry.demerit, entry.old_place) = (demerit(self.words[entry.jumper as usize]), place);
+        }
+        still_in.sort_unstable_by_key(|entry| {
+            u128::from(entry.demerit) << 64 | u128::from(entry.old_place)
         });
         Ok(())
     }
 
     /// Forgets the oldest `runs`, and with them the jumpers who have left.
     fn slide(&mut self, runs: u32) {
+        self.run -= runs;
         self.field.retain(|&jumper| {
             let word = &mut self.words[jumper as usize];
             let recent = *word >> runs;
@@ -145,4 +191,11 @@ impl Referee {
             recent != 0
         });
     }
+}
+
+/// Smaller is better. A later last run is good and any other attempt is bad, so flip every bit
+/// from the last run up: `0001_0110` becomes `1110_0110`.
+fn demerit(word: u64) -> u64 {
+    let below_last_run = (u64::MAX >> 1).checked_shr(word.leading_zeros()).unwrap_or(0);
+    word ^ !below_last_run
 }

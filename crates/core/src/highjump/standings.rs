@@ -12,7 +12,9 @@ pub struct Standing {
     pub misses: Vec<u8>,
 }
 
-/// Every jumper's results, best first, in O(M) time and memory.
+/// Every jumper's results, best first.
+///
+/// Has the limits of [`podium`](super::podium), and takes O(M) more time and memory.
 ///
 /// Several contests can match one record. They share the ranking; the misses are those of the
 /// one with the most heights.
@@ -66,5 +68,5 @@ pub fn standings(jumpers: u32, record: &[u32]) -> Result<Vec<Standing>, Error> {
         jumper: index + 1,
         misses: std::mem::take(&mut misses[index as usize + 1]),
     };
-    Ok(ranking.into_iter().map(line).collect())
+    Ok(ranking.iter().map(|entry| entry.jumper).map(line).collect())
 }
