@@ -2,7 +2,7 @@
 //!
 //! | Module | Problem | Idea |
 //! |---|---|---|
-//! | [`coupon`] | Three books whose costs add up to a coupon | Intersect bitsets of residues |
+//! | [`coupon`] | Three books whose costs add up to a coupon | Sieve pairs by short hashes |
 //! | [`highjump`] | The podium, from the order of attempts | One bit per jumper per round |
 //! | [`slayers`] | Three fighters' health in huge integers | Never leave [`decimal`] |
 

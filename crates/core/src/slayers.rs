@@ -59,7 +59,11 @@ impl<N> Squad<N>
 where
     N: Clone + Default + Ord + for<'a> AddAssign<&'a N> + for<'a> SubAssign<&'a N>,
 {
-    /// Three fighters with the same `health`, which must not be negative.
+    /// Three fighters with the same `health`, of any size. Takes one comparison of `N`s.
+    ///
+    /// # Errors
+    ///
+    /// `health` is negative.
     pub fn new(health: N) -> Result<Self, Negative> {
         if health < N::default() {
             return Err(Negative);
@@ -72,18 +76,26 @@ where
         })
     }
 
-    /// Sends the healthiest fighter on a mission, whose `cost` must not be negative.
+    /// Sends the healthiest fighter on a mission, and tells who that was.
+    ///
+    /// There may be any number of missions. Each takes one addition and at most three comparisons
+    /// of `N`s, and one in 4096 takes three subtractions too.
+    ///
+    /// # Errors
+    ///
+    /// `cost` is negative. The squad is then unchanged.
     pub fn send(&mut self, cost: &N) -> Result<Fighter, Negative> {
         if *cost < N::default() {
             return Err(Negative);
         }
         let sent = self.queue[0].1;
         self.queue[0].0 += cost;
-        for place in 0..2 {
-            if self.queue[place] < self.queue[place + 1] {
-                break;
-            }
-            self.queue.swap(place, place + 1);
+        // With costs of like size, whoever has just gone ends up last. So try that first.
+        if self.queue[0] > self.queue[2] {
+            self.queue.swap(0, 1);
+            self.queue.swap(1, 2);
+        } else if self.queue[0] > self.queue[1] {
+            self.queue.swap(0, 1);
         }
 
         // Otherwise three huge early costs would make every later comparison a long one.
@@ -97,7 +109,9 @@ where
         Ok(sent)
     }
 
-    /// The health of Tanjiro, Zenitsu and Inosuke, in that order.
+    /// The health of Tanjiro, Zenitsu and Inosuke, in that order. It may be negative.
+    ///
+    /// Takes three clones and three subtractions of `N`s, and cannot fail.
     pub fn health(&self) -> [N; 3] {
         [Fighter::Tanjiro, Fighter::Zenitsu, Fighter::Inosuke].map(|fighter| {
             let mut health = self.base.clone();

@@ -23,6 +23,7 @@ fn portable(sum: &mut [Block], addend: &[Block]) -> bool {
     pairs.fold(false, |carry, (limb, other)| add_limb(limb, other + u64::from(carry)))
 }
 
+/// Returns the carry. Below `BASE` the subtraction wraps, so `min` picks the sum without a branch.
 fn add_limb(limb: &mut u64, other: u64) -> bool {
     let sum = *limb + other;
     *limb = sum.min(sum.wrapping_sub(BASE));
@@ -30,7 +31,16 @@ fn add_limb(limb: &mut u64, other: u64) -> bool {
 }
 
 /// A sum above `BASE - 1` starts a carry, and one equal to it passes a carry on. With a bit for
-/// each limb, one binary addition finds all the limbs that receive one.
+/// each limb, one binary addition finds all the limbs that receive one. In base 10:
+///
+/// ```text
+/// sums                 3  9  9 14     most significant first
+/// starts               0  0  0  1
+/// passes               0  1  1  0
+/// 2 * starts + passes  1  0  0  0
+/// that ^ passes        1  1  1  0     the limbs that receive a carry
+/// result               4  0  0  4
+/// ```
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[allow(unsafe_code)]

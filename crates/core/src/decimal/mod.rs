@@ -17,7 +17,10 @@ const BASE: u64 = 10_u64.pow(16);
 /// Four limbs, least significant first.
 type Block = [u64; 4];
 
-/// A signed integer of any size. Every operation is linear in the digits.
+/// A signed integer of any size that fits in memory, at two digits to a byte.
+///
+/// Parsing, printing, comparing, `+=` and `-=` take time linear in the digits of the longer
+/// number. Only parsing can fail.
 ///
 /// ```
 /// use judge_core::decimal::Decimal;
@@ -48,8 +51,11 @@ impl fmt::Display for ParseError {
 impl std::error::Error for ParseError {}
 
 impl Decimal {
-    /// Takes the value of one or more ASCII digits, reusing the allocation. Any other `text` is
-    /// an error and leaves zero.
+    /// Takes the value of any number of ASCII digits, in linear time, reusing the allocation.
+    ///
+    /// # Errors
+    ///
+    /// `text` is empty or holds anything else, even a sign. The number is then zero.
     pub fn set_digits(&mut self, text: &[u8]) -> Result<(), ParseError> {
         let valid = !text.is_empty() && parse::parse(text, &mut self.blocks);
         if !valid {
@@ -76,6 +82,7 @@ impl Decimal {
         }
     }
 
+    /// With three digits, `500 - 123` is `!(499 + 123) = !622 = 377`.
     fn shrink_by(&mut self, smaller: &Self) {
         self.complement();
         add::add(&mut self.blocks, &smaller.blocks);
@@ -87,6 +94,7 @@ impl Decimal {
         self.blocks.iter_mut().flatten().for_each(|limb| *limb = BASE - 1 - *limb);
     }
 
+    /// Restores what the fields promise: no leading zero block, and no negative zero.
     fn trim(&mut self) {
         while self.blocks.last() == Some(&[0; 4]) {
             self.blocks.pop();
@@ -133,6 +141,8 @@ impl PartialOrd for Decimal {
 impl std::str::FromStr for Decimal {
     type Err = ParseError;
 
+    /// Reads an optional `+` or `-` and then ASCII digits, in linear time. Anything else, such as
+    /// a space, is an error.
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let mut number = Self::default();
         number.set_digits(text.strip_prefix(['+', '-']).unwrap_or(text).as_bytes())?;

@@ -1,11 +1,20 @@
 //! Digits to limbs. Neighbours join in rounds: digits into pairs, pairs into fours, and so on.
+//!
+//! ```text
+//! 1 2 3 4 5 6 7 8  ->  12 34 56 78  ->  1234 5678  ->  12345678
+//! ```
+//!
+//! A round is one multiplication for all the neighbours in a register: times `10 << 8 | 1`, each
+//! byte gains ten times the byte before it.
 
 use super::Block;
 
+/// The digits in a block.
 const DIGITS: usize = 64;
 
 /// Replaces `blocks` with those of `text`, and tells whether it was all ASCII digits.
 pub(super) fn parse(text: &[u8], blocks: &mut Vec<Block>) -> bool {
+    // The leading digits that do not fill a block are padded with zeros.
     let (head, body) = text.split_at(text.len() % DIGITS);
     let mut padded = [b'0'; DIGITS];
     padded[DIGITS - head.len()..].copy_from_slice(head);
