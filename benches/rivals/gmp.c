@@ -1,4 +1,4 @@
-// The rival for slayers: GMP, fed whole lines. PLAIN uses GMP's own, slower, stream input.
+// A rival for slayers: GMP, fed whole lines. PLAIN uses GMP's own, slower, stream input.
 #include <stdio.h>
 #include <stdlib.h>
 

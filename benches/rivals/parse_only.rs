@@ -1,4 +1,4 @@
-//! The rival for `highjump`: parses the numbers as most solutions do, and solves nothing.
+//! A rival for `highjump`: parses the numbers as most solutions do, and solves nothing.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = std::io::read_to_string(std::io::stdin())?;

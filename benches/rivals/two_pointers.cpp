@@ -1,4 +1,4 @@
-// The rival for coupon: sort, then branch-free two pointers with range cut-offs.
+// A rival for coupon: sort, then branch-free two pointers with range cut-offs.
 // PLAIN branches instead, which is faster on evenly spaced costs.
 // Sums must stay below 2^64, as they do in every family.
 #include <algorithm>
