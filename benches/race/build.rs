@@ -1,105 +1,104 @@
 //! Builds a problem's bundle and rivals as a judge would.
 
+use crate::rivals::{Rival, Source, RIVALS};
 use anyhow::{ensure, Context, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub struct Program {
     pub path: PathBuf,
-    /// The floor and the parser print no answer.
+    /// The floor and the parsers print no answer.
     pub answers: bool,
 }
 
+/// The programs that race on one problem.
 pub struct Field {
+    pub floor: Program,
     pub bundle: Program,
     /// The bundle, told that the CPU has no AVX2.
-    pub portable: Program,
-    pub floor: Program,
-    /// The program that the targets are set against, if it could be built.
-    pub rival: Option<Program>,
-    /// The other rivals that could be built.
-    pub others: Vec<(&'static str, Program)>,
-    /// For each rival, what it is, or why it is missing and how to get it.
-    pub notes: Vec<String>,
+    pub no_avx2: Program,
+    pub rivals: Vec<(&'static str, Program)>,
+    /// For each rival that was left out, why, and how to get it.
+    pub missing: Vec<String>,
 }
 
-impl Field {
-    pub fn build(problem: &str, root: &Path, folder: &Path) -> Result<Self> {
-        eprintln!("Building {problem} and its rivals");
-        let bundle = |args: &[&str], name: &str| {
-            let mut bundler = Command::new(root.join("scripts/bundle"));
-            run(bundler.current_dir(root).arg("--out-dir").arg(folder).args(args).arg(name))?;
-            anyhow::Ok(folder.join(name).with_extension("rs"))
-        };
-        let solver = |source: &Path, flags: &[&str]| {
-            anyhow::Ok(Program { path: compile(source, flags, folder)?, answers: true })
-        };
-        let rival = |file, flags| solver(&root.join("benches/rivals").join(file), flags);
-        let reader = |file| rival(file, &[]).map(|program| Program { answers: false, ..program });
+pub struct Builder<'a> {
+    pub workspace: &'a Path,
+    /// Where the programs go.
+    pub folder: &'a Path,
+    /// The prefix under which libmpdec is installed, unless the compiler finds it alone.
+    pub mpdec: Option<&'a Path>,
+}
 
-        let source = bundle(&[], problem)?;
+impl Builder<'_> {
+    pub fn field(&self, problem: &str) -> Result<Field> {
+        let bundle = self.bundle(&[], problem)?;
         let (text, probe) =
-            (std::fs::read_to_string(&source)?, "is_x86_feature_detected!(\"avx2\")");
+            (std::fs::read_to_string(&bundle)?, "is_x86_feature_detected!(\"avx2\")");
         ensure!(text.contains(probe), "the bundle no longer holds {probe}");
-        let portable = folder.join(format!("{problem}_portable.rs"));
-        std::fs::write(&portable, text.replace(probe, "false"))?;
+        let no_avx2 = self.folder.join(format!("{problem}_no_avx2.rs"));
+        std::fs::write(&no_avx2, text.replace(probe, "false"))?;
 
-        let mut notes = Vec::new();
-        let mut enter = |about: &str, needs: &str, built: Result<Program>| {
-            notes.push(match &built {
-                Ok(_) => format!("{problem}: {about}"),
-                Err(error) => {
-                    format!("{problem}: {about}: NOT BUILT. It needs {needs}.\n{error:#}")
-                }
-            });
-            built.ok()
-        };
-        let (main_rival, others) = match problem {
-            "coupon" => {
-                let needs = "c++ (Debian: apt install g++)";
-                let main = rival("two_pointers.cpp", &[]);
-                let main = enter("the rival is branch-free two pointers in C++", needs, main);
-                let plain = rival("two_pointers.cpp", &["-DPLAIN"]);
-                (main, vec![("branching", enter("branching is the same with an if", needs, plain))])
+        let (mut rivals, mut missing) = (Vec::new(), Vec::new());
+        for Rival { name, source, answers, needs, .. } in
+            RIVALS.iter().filter(|rival| rival.problem == problem)
+        {
+            match self.rival(source) {
+                Ok(path) => rivals.push((*name, Program { path, answers: *answers })),
+                Err(error) => missing
+                    .push(format!("{problem}: {name}: NOT BUILT. It needs {needs}.\n{error:#}")),
             }
-            "highjump" => {
-                let main = reader("parse_only.rs");
-                (enter("the rival is Rust that only parses", "rustc", main), vec![])
-            }
-            _ => {
-                let needs = "cc and GMP (Debian: apt install gcc libgmp-dev)";
-                let main = rival("gmp.c", &["-lgmp"]);
-                let main = enter("the rival is C with GMP, fed by getline", needs, main);
-                let plain = rival("gmp.c", &["-DPLAIN", "-lgmp"]);
-                let plain = enter("mpz_inp_str is GMP with its own input routine", needs, plain);
-                let example = bundle(&["--example"], "slayers_num_bigint");
-                let example = example.and_then(|source| solver(&source, &[]));
-                let example = enter("num-bigint is our rule on that crate", "rustc", example);
-                (main, vec![("mpz_inp_str", plain), ("num-bigint", example)])
-            }
-        };
-        Ok(Self {
-            bundle: solver(&source, &[])?,
-            portable: solver(&portable, &[])?,
-            floor: reader("floor.rs")?,
-            rival: main_rival,
-            others: others.into_iter().filter_map(|(name, built)| Some((name, built?))).collect(),
-            notes,
+        }
+        Ok(Field {
+            floor: Program { path: self.rival(&Source::File("floor.rs", &[]))?, answers: false },
+            bundle: Program { path: self.compile(&bundle, &[])?, answers: true },
+            no_avx2: Program { path: self.compile(&no_avx2, &[])?, answers: true },
+            rivals,
+            missing,
         })
     }
-}
 
-fn compile(source: &Path, flags: &[&str], folder: &Path) -> Result<PathBuf> {
-    let (compiler, usual) = match source.extension().and_then(|extension| extension.to_str()) {
-        Some("rs") => ("rustc", &["-O", "--edition=2021"][..]),
-        Some("cpp") => ("c++", &["-O2"][..]),
-        _ => ("cc", &["-O2"][..]),
-    };
-    let mut name = source.file_stem().context("no file name")?.to_owned();
-    name.push(flags.concat());
-    let path = folder.join(name);
-    run(Command::new(compiler).arg(source).args(usual).args(flags).arg("-o").arg(&path))?;
-    Ok(path)
+    fn rival(&self, source: &Source) -> Result<PathBuf> {
+        match source {
+            Source::File(file, flags) => {
+                self.compile(&self.workspace.join("benches/rivals").join(file), flags)
+            }
+            Source::Example(name) => self.compile(&self.bundle(&["--example"], name)?, &[]),
+        }
+    }
+
+    fn bundle(&self, flags: &[&str], name: &str) -> Result<PathBuf> {
+        let mut bundler = Command::new(self.workspace.join("scripts/bundle"));
+        run(bundler
+            .current_dir(self.workspace)
+            .arg("--out-dir")
+            .arg(self.folder)
+            .args(flags)
+            .arg(name))?;
+        Ok(self.folder.join(name).with_extension("rs"))
+    }
+
+    fn compile(&self, source: &Path, flags: &[&str]) -> Result<PathBuf> {
+        let language = source.extension().and_then(|extension| extension.to_str()).unwrap_or("");
+        let (compiler, usual) = match language {
+            "rs" => ("rustc", &["-O", "--edition=2021"][..]),
+            "cpp" => ("c++", &["-O2"][..]),
+            _ => ("cc", &["-O2"][..]),
+        };
+        let mut name = source.file_stem().context("no file name")?.to_owned();
+        name.push(format!("-{language}{}", flags.concat()));
+        let path = self.folder.join(name);
+
+        let mut command = Command::new(compiler);
+        command.arg(source).args(usual).args(flags).arg("-o").arg(&path);
+        if let Some(prefix) = self.mpdec.filter(|_| flags.contains(&"-lmpdec")) {
+            let (include, lib) = (prefix.join("include"), prefix.join("lib"));
+            command.arg("-I").arg(include).arg("-L").arg(&lib);
+            command.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(lib);
+        }
+        run(&mut command)?;
+        Ok(path)
+    }
 }
 
 fn run(command: &mut Command) -> Result<()> {

@@ -1,23 +1,30 @@
-//! One line for each family: the floor, the bundle and the rival on a logarithmic axis.
+//! One line for each family: the floor, the bundle and its rivals on a logarithmic axis.
 
-use crate::measure::Timing;
-use crate::Row;
+use crate::heat::Results;
 use anyhow::Result;
 use plotters::prelude::*;
 use std::path::Path;
 
-type Pick = fn(&Row) -> Option<&Timing>;
+/// The times that a series shows on one line.
+type Pick = fn(&Results) -> Vec<f64>;
 
-const SERIES: [(&str, RGBColor, Pick); 3] = [
-    ("only reading the input", RGBColor(150, 150, 150), |row| Some(&row.floor)),
-    ("our bundle", RGBColor(0, 114, 178), |row| Some(&row.bundle)),
-    ("the rival", RGBColor(213, 94, 0), |row| row.rival.as_ref()),
+const SERIES: [(&str, RGBColor, Pick); 4] = [
+    ("only reading the input", RGBColor(150, 150, 150), |row| vec![row.floor.milliseconds()]),
+    ("other rivals", RGBColor(240, 190, 130), |row| rivals(row).skip(1).collect()),
+    ("the fastest rival", RGBColor(213, 94, 0), |row| rivals(row).take(1).collect()),
+    ("our bundle", RGBColor(0, 114, 178), |row| vec![row.bundle.milliseconds()]),
 ];
 
-pub fn draw(rows: &[Row], path: &Path) -> Result<()> {
-    let times = rows.iter().flat_map(|row| SERIES.iter().filter_map(|(_, _, pick)| pick(row)));
-    let (least, most) =
-        times.map(Timing::milliseconds).fold((f64::MAX, 0.0), |(a, b), t| (t.min(a), t.max(b)));
+/// Fastest first.
+fn rivals(row: &Results) -> impl Iterator<Item = f64> {
+    let mut times = Vec::from_iter(row.rivals.iter().map(|(_, timing)| timing.milliseconds()));
+    times.sort_by(f64::total_cmp);
+    times.into_iter()
+}
+
+pub fn draw(rows: &[Results], path: &Path) -> Result<()> {
+    let times = rows.iter().flat_map(|row| SERIES.iter().flat_map(|(_, _, pick)| pick(row)));
+    let (least, most) = times.fold((f64::MAX, 0.0), |(a, b), t| (t.min(a), t.max(b)));
     let last = rows.len() as i32 - 1;
 
     let mut svg = String::new();
@@ -30,8 +37,8 @@ pub fn draw(rows: &[Row], path: &Path) -> Result<()> {
             .x_label_area_size(44)
             .y_label_area_size(190)
             .build_cartesian_2d((least / 1.3..most * 1.3).log_scale(), -1..last + 1)?;
-        let label =
-            |y: &i32| rows.get((last - y) as usize).map_or(String::new(), |row| row.name.clone());
+        let name = |row: &Results| format!("{} {}", row.problem, row.family);
+        let label = |y: &i32| rows.get((last - y) as usize).map_or(String::new(), name);
         chart
             .configure_mesh()
             .y_labels(rows.len() + 2)
@@ -46,7 +53,7 @@ pub fn draw(rows: &[Row], path: &Path) -> Result<()> {
             let points = rows
                 .iter()
                 .zip((0..=last).rev())
-                .filter_map(|(row, y)| Some((pick(row)?.milliseconds(), y)));
+                .flat_map(|(row, y)| pick(row).into_iter().map(move |time| (time, y)));
             let dot = move |point| Circle::new(point, 5, colour.filled());
             let dots = points.map(|point| Circle::new(point, 5, colour.filled()));
             chart.draw_series(dots)?.label(name).legend(dot);

@@ -2,17 +2,20 @@
 
 mod build;
 mod chart;
+mod heat;
 mod measure;
+mod rivals;
+mod table;
 
 use anyhow::{Context, Result};
-use build::Field;
+use build::Builder;
 use clap::Parser;
-use judge_problems::{Family, Problem, PROBLEMS};
-use measure::{race, Entrant, Input, Timing};
+use heat::Heat;
+use judge_problems::{Problem, PROBLEMS};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// Races the bundles against their rivals on every worst-case family, and prints a table.
+/// Races the bundles against their rivals on every worst-case family, and prints the results.
 #[derive(Parser)]
 #[command(name = "bench", bin_name = "scripts/bench")]
 struct Cli {
@@ -25,104 +28,46 @@ struct Cli {
     /// Where to draw the chart [default: target/performance.svg]
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// The prefix that holds libmpdec's include and lib folders [default: where cc looks]
+    #[arg(long, value_name = "DIR")]
+    mpdec: Option<PathBuf>,
 }
-
-/// Everything measured on one family.
-struct Row {
-    name: String,
-    bundle: Timing,
-    portable: Timing,
-    floor: Timing,
-    rival: Option<Timing>,
-    others: Vec<(&'static str, Timing)>,
-    /// How much longer the bundle takes at ten times the size.
-    growth: f64,
-}
-
-const HEADER: &str = "\
-| Input                      |    ms |  MiB | Floor ms |  MiB | × floor | Rival ms |  MiB | Speed-up | No AVX2 | 10× size | Speed-up over others |
-|----------------------------|------:|-----:|---------:|-----:|--------:|---------:|-----:|---------:|--------:|---------:|----------------------|";
 
 fn main() -> Result<()> {
     judge::runner::supervise_if_asked();
     let cli = Cli::parse();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace")?;
-    let folder = tempfile::tempdir()?;
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace")?;
+    let (folder, mpdec) = (tempfile::tempdir()?, cli.mpdec.map(std::path::absolute).transpose()?);
+    let builder = Builder { workspace, folder: folder.path(), mpdec: mpdec.as_deref() };
     let chosen = |problem: &&Problem| {
         cli.problems.is_empty() || cli.problems.iter().any(|name| name == problem.name())
     };
-    let problems: Vec<&Problem> = PROBLEMS.into_iter().filter(chosen).collect();
-    let fields = problems.iter().map(|problem| Field::build(problem.name(), root, folder.path()));
-    let fields: Vec<Field> = fields.collect::<Result<_>>()?;
 
-    let mut out = io::stdout();
-    writeln!(out, "{HEADER}")?;
-    let mut rows = Vec::new();
-    for (problem, field) in problems.iter().zip(&fields) {
+    let mut fields = Vec::new();
+    for problem in PROBLEMS.into_iter().filter(chosen) {
+        eprintln!("Building {} and its rivals", problem.name());
+        fields.push((problem, builder.field(problem.name())?));
+    }
+    eprintln!("Checking every answer");
+    let mut heats = Vec::new();
+    for (problem, field) in &fields {
         for family in problem.worst_cases {
-            let row = Row::measure(problem, family, field, cli.runs.into())
-                .with_context(|| format!("{} {}", problem.name(), family.name))?;
-            writeln!(out, "{}", row.line())?;
-            rows.push(row);
+            let heat = Heat::check(problem, family, field);
+            heats.push(heat.with_context(|| format!("{} {}", problem.name(), family.name))?);
         }
     }
-    writeln!(out, "\nTimes are medians; docs/performance.md explains the columns.")?;
-    for note in fields.iter().flat_map(|field| &field.notes) {
+    eprintln!("Racing");
+    let results = heats.iter().map(|heat| heat.race(cli.runs.into()));
+    let results = results.collect::<Result<Vec<_>>>()?;
+
+    let mut out = io::stdout();
+    writeln!(out, "{}", table::families(&results))?;
+    writeln!(out, "{}", table::rivals(&results))?;
+    writeln!(out, "docs/performance.md explains the columns.")?;
+    for note in fields.iter().flat_map(|(_, field)| &field.missing) {
         writeln!(out, "{note}")?;
     }
-
-    let chart = cli.chart.unwrap_or_else(|| root.join("target/performance.svg"));
-    chart::draw(&rows, &chart).with_context(|| format!("cannot write {chart:?}"))?;
+    let chart = cli.chart.unwrap_or_else(|| workspace.join("target/performance.svg"));
+    chart::draw(&results, &chart).with_context(|| format!("cannot write {chart:?}"))?;
     Ok(writeln!(out, "Chart: {}", chart.display())?)
-}
-
-impl Row {
-    fn measure(problem: &Problem, family: &Family, field: &Field, runs: usize) -> Result<Self> {
-        let input = Input::new(problem, family, problem.full_size())?;
-        let on = |program| Entrant { program, input: &input };
-        let programs = [&field.bundle, &field.portable, &field.floor].into_iter();
-        let programs =
-            programs.chain(&field.rival).chain(field.others.iter().map(|other| &other.1));
-        let mut timings = race(&Vec::from_iter(programs.map(on)), runs)?.into_iter();
-        let mut next = || timings.next().expect("one for each entrant");
-
-        let large = Input::new(problem, family, 10 * problem.full_size())?;
-        let sizes = [on(&field.bundle), Entrant { program: &field.bundle, input: &large }];
-        let sizes = race(&sizes, runs.div_ceil(10))?;
-        Ok(Self {
-            name: format!("{} {}", problem.name(), family.name),
-            bundle: next(),
-            portable: next(),
-            floor: next(),
-            rival: field.rival.as_ref().map(|_| next()),
-            others: field.others.iter().map(|(name, _)| (*name, next())).collect(),
-            growth: sizes[1].over(&sizes[0]),
-        })
-    }
-
-    fn line(&self) -> String {
-        let cost = |timing: Option<&Timing>, width: usize| match timing {
-            Some(timing) => {
-                format!("{:width$.2} | {:4.1}", timing.milliseconds(), timing.mebibytes)
-            }
-            None => format!("{:width$} |     ", ""),
-        };
-        let speed_up = |ours| {
-            self.rival.as_ref().map_or(String::new(), |rival| format!("{:.2}", rival.over(ours)))
-        };
-        let other =
-            |(name, timing): &(_, Timing)| format!("{name} {:.1}", timing.over(&self.bundle));
-        format!(
-            "| {:26} | {} | {} | {:7.2} | {} | {:>8} | {:>7} | {:8.1} | {:20} |",
-            self.name,
-            cost(Some(&self.bundle), 5),
-            cost(Some(&self.floor), 8),
-            self.bundle.over(&self.floor),
-            cost(self.rival.as_ref(), 8),
-            speed_up(&self.bundle),
-            speed_up(&self.portable),
-            self.growth,
-            Vec::from_iter(self.others.iter().map(other)).join(", "),
-        )
-    }
 }
