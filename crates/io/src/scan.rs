@@ -112,21 +112,22 @@ fn mask(block: &[u8], first: u8, count: u8) -> u64 {
 /// follows. Looks at 24 bytes, and gives up if there are fewer.
 #[inline]
 pub(crate) fn number(text: &[u8]) -> Option<(u64, usize)> {
-    const POWERS: [u64; 9] =
-        [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-    let (text, mut value, mut len) = (text.get(..24)?, 0_u64, 0);
-    for eight in text.chunks_exact(8) {
+    const POWERS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let (text, mut value) = (text.get(..24)?, 0_u64);
+    for (i, eight) in text.chunks_exact(8).enumerate() {
         // Digits become 0 to 9. Anything above that has its top bit set, or gets it by adding 118.
         let bytes = word(eight) ^ 0x3030_3030_3030_3030;
         let others = (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
-        let count = others.trailing_zeros() / 8;
-        // The shift drops what follows the digits, and puts zeros before them.
-        let digits = bytes.checked_shl(64 - 8 * count).unwrap_or(0);
-        value = value.checked_mul(POWERS[count as usize])?.checked_add(eight_digits(digits))?;
-        len += count as usize;
-        if count < 8 {
-            return (len > 0 && text[len].is_ascii_whitespace()).then_some((value, len));
+        if others != 0 {
+            let count = others.trailing_zeros() as usize / 8;
+            // The shift drops what follows the digits, and puts zeros before them.
+            let last = eight_digits(bytes << 8 << (56 - 8 * count));
+            let (value, len) =
+                (value.checked_mul(POWERS[count])?.checked_add(last)?, 8 * i + count);
+            return (len > 0 && eight[count].is_ascii_whitespace()).then_some((value, len));
         }
+        // Only a third full word can wrap, and that ends the loop.
+        value = value.wrapping_mul(100_000_000).wrapping_add(eight_digits(bytes));
     }
     None
 }

@@ -13,6 +13,7 @@
 //! chance predicts is dropped for one with another hash and twice the allowance, so such costs
 //! waste little time. The answer never depends on the hash.
 
+mod hasher;
 mod kernel;
 mod sieve;
 

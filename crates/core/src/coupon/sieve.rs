@@ -1,10 +1,10 @@
 //! For each `a`, proposes the `x`s for which `a + x` may be one of the wanted sums.
 //!
-//! **Classes.** Sort the `x`s and the sums into classes modulo a prime, about a dozen to a class.
-//! Given `a`, the `x`s of one class can only reach the sums of one class.
+//! **Classes.** Sort the `x`s and the sums into classes modulo a prime, some fourteen of each to
+//! a class. Given `a`, the `x`s of one class can only reach the sums of one class.
 //!
 //! **Digits.** Hash by multiplying, so that `hash(a) + hash(x) = hash(a + x)`. Then each
-//! hexadecimal digit of a sum's hash is the two digits above it added, plus perhaps a carry:
+//! hexadecimal digit of a sum's hash comes from adding two digits, and perhaps a carry:
 //!
 //! ```text
 //! hash(a)       3 A 0 7 C 1 ...
@@ -17,14 +17,15 @@
 //! Its sums take turns to join eight *teams*, one for each bit of a byte. The sum above sets its
 //! team's bit under 7 and 8 in the first table, under 2 and 3 in the second, and so on. A pair
 //! passes if one team is in all six bytes that its added digits point to. A true pair always
-//! does, and about one in a thousand of the rest.
+//! does, and about one in five hundred of the rest.
 
+use super::hasher::Hasher;
 use super::kernel::{Grid, Kernel, Query, Row, DIGITS, EMPTY, GROUP, LANES};
 
 /// The `x`s and sums in a class, together. Fewer leave lanes empty, and more crowd the teams.
 const CLASS_SIZE: usize = 28;
 
-/// Far more was proposed than chance predicts, for the first `tried` of the `a`s. They make no order.
+/// Far more was proposed than chance predicts. The first `tried` of the `a`s make no order.
 pub(super) struct Clogged {
     pub(super) tried: usize,
 }
@@ -43,6 +44,8 @@ pub(super) struct Sieve {
 }
 
 impl Sieve {
+    /// A sieve for these `xs` and wanted `sums`.
+    ///
     /// Each of the `retries` means another prime, another hash, and twice the patience.
     pub(super) fn new(
         xs: &[u64],
@@ -77,7 +80,7 @@ impl Sieve {
         Self { hasher, xs, starts, tables, filter, retries }
     }
 
-    /// The smallest order that `complete` makes of an `a` and a proposed `x`.
+    /// The smallest order that `complete` makes of an `a` and a proposed `x`. The `a`s ascend.
     pub(super) fn search(
         &self,
         batch: &[u64],
@@ -143,53 +146,5 @@ impl Sieve {
     fn may_hold(&self, sum: u64) -> bool {
         let (word, bit) = self.hasher.place_in(&self.filter, sum);
         self.filter[word] & bit != 0
-    }
-}
-
-/// The class and the digits of a number. Both respect addition.
-struct Hasher {
-    prime: u64,
-    multiplier: u64,
-}
-
-impl Hasher {
-    /// With about this many `classes`, passing over the first `skip` primes that would do.
-    fn new(classes: usize, skip: usize) -> Self {
-        let is_prime = |n: &u64| (2..).take_while(|d| d * d <= *n).all(|d| n % d != 0);
-        let mut primes = (classes.max(3) as u64..).filter(is_prime);
-        let prime = primes.nth(skip).expect("primes never run out");
-        Self { prime, multiplier: prime.wrapping_mul(0x9E37_79B9_7F4A_7C15) }
-    }
-
-    fn class(&self, number: u64) -> usize {
-        (number % self.prime) as usize
-    }
-
-    /// The top of a product depends on every bit of the number.
-    fn digits(&self, number: u64) -> [u8; DIGITS] {
-        let hash = number.wrapping_mul(self.multiplier);
-        std::array::from_fn(|place| (hash >> (60 - 4 * place)) as u8 & 15)
-    }
-
-    /// A word and a bit of `filter`, whose length is a power of two.
-    fn place_in(&self, filter: &[u64], number: u64) -> (usize, u64) {
-        let hash = number.wrapping_mul(self.multiplier).wrapping_mul(self.multiplier);
-        ((hash >> 40) as usize & (filter.len() - 1), 1 << (hash >> 58))
-    }
-
-    /// A counting sort. Also tells where each class starts, and where the last one ends.
-    fn sort_by_class(&self, numbers: &[u64]) -> (Vec<u64>, Vec<usize>) {
-        let classes: Vec<u32> = numbers.iter().map(|&number| self.class(number) as u32).collect();
-        let mut starts = vec![0; self.prime as usize + 1];
-        classes.iter().for_each(|&class| starts[class as usize] += 1);
-        for class in 1..starts.len() {
-            starts[class] += starts[class - 1];
-        }
-        let mut sorted = vec![0; numbers.len()];
-        for (&number, class) in numbers.iter().zip(classes) {
-            starts[class as usize] -= 1;
-            sorted[starts[class as usize]] = number;
-        }
-        (sorted, starts)
     }
 }
