@@ -31,11 +31,8 @@ pub(crate) fn short_numbers(text: &[u8], max: u32, out: &mut [u32]) -> (usize, u
 
 #[inline(always)]
 fn count_digits(text: &[u8], mask: impl Fn(&[u8], u8, u8) -> u64) -> usize {
-    // Whole stretches need no mask: the largest of their bytes, less `b'0'`, tells enough.
-    let all_digits =
-        |bytes: &&[u8]| bytes.iter().fold(0, |top, byte| byte.wrapping_sub(b'0').max(top)) < 10;
-    let mut len = 256 * text.chunks_exact(256).take_while(all_digits).count();
-    for block in text[len..].chunks_exact(64) {
+    let mut len = 0;
+    for block in text.chunks_exact(64) {
         match mask(block, b'0', 10) {
             u64::MAX => len += 64,
             digits => return len + digits.trailing_ones() as usize,
