@@ -9,4 +9,3 @@ mod source;
 
 pub use program::{join, Program};
 pub use reader::{Error, Reader};
-pub use source::decode;

@@ -87,13 +87,6 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A whole file as text, whatever its byte-order mark.
-pub fn decode(bytes: &[u8]) -> String {
-    let mut source = Source::new(bytes);
-    source.peek(usize::MAX / 2);
-    String::from_utf8_lossy(source.window()).into_owned()
-}
-
 /// UTF-16 to UTF-8. A surrogate or a stray last byte is no part of a number, and becomes U+FFFD.
 struct Utf16<R>(BufReader<R>, fn([u8; 2]) -> u16);
 

@@ -91,7 +91,7 @@ pub(super) const WORST_CASES: &[Family] = &[
     },
     Family {
         name: "hash-collisions",
-        about: "three clusters, all multiples of the first two primes our sieve tries; no order",
+        about: "three clusters, all multiples of two large primes; no order",
         make: |rng, n| {
             const PRIMES: u64 = 110_419 * 110_431;
             let cost = |rng: &mut Rng, i| match i % 3 {
