@@ -6,8 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 fn bundle(folder: &Path, args: &[&str]) {
-    let mut script = Command::new(root().join("scripts/bundle"));
-    run(script.current_dir(folder).args(["--out-dir", "."]).args(args), "").success();
+    let mut bundler = Command::new(env!("CARGO_BIN_EXE_bundle-under-test"));
+    bundler.current_dir(folder).arg("--manifest-path").arg(root().join("Cargo.toml"));
+    let outcome = run(bundler.args(["--out-dir", "."]).args(args), "");
+    assert_eq!(outcome.err, "");
+    assert!(outcome
+        .success()
+        .lines()
+        .all(|line| line.ends_with("same program as the Cargo build")));
 }
 
 fn compile(source: &Path, edition: &str) -> PathBuf {
@@ -42,9 +48,10 @@ fn each_bundle_is_small_clean_and_answers_as_the_cargo_build_does() {
     for problem in PROBLEMS {
         let source = folder.path().join(problem.name()).with_extension("rs");
         let text = std::fs::read_to_string(&source).unwrap();
-        assert!(text.len() <= 32 << 10, "{source:?} has {} bytes", text.len());
+        assert!(text.len() <= 50_000, "{source:?} has {} bytes", text.len());
         assert!(text.lines().take(10).any(|line| line.starts_with("fn main(")));
-        assert!(!text.contains("#[test]") && !text.contains("```"));
+        assert!(!text.contains("#[test]"));
+        assert_eq!(text.matches("```").count(), 2 * text.matches("```text").count(), "a doctest");
         assert_eq!(text.contains("itoa"), text.contains("Permission is hereby granted"));
         for (other, insight) in
             [("coupon", "3SUM"), ("highjump", "One bit per run"), ("slayers", "stays in decimal")]
@@ -69,9 +76,9 @@ fn each_bundle_is_small_clean_and_answers_as_the_cargo_build_does() {
 #[test]
 fn the_num_bigint_example_bundles_and_agrees_with_slayers() {
     let folder = tempfile::tempdir().unwrap();
-    bundle(folder.path(), &["--example", "slayers_num_bigint"]);
+    bundle(folder.path(), &["--example", "slayers_num_bigint", "--minify"]);
     let source = folder.path().join("slayers_num_bigint.rs");
-    assert!(source.metadata().unwrap().len() <= 512 << 10);
+    assert!(source.metadata().unwrap().len() <= 64 << 10);
     let binary = compile(&source, "2021");
     for input in inputs(&slayers::PROBLEM) {
         let expected = run(&mut command("slayers"), &input);

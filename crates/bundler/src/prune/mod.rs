@@ -1,128 +1,94 @@
-//! Removes what the program does not use.
+//! Chooses the items that the bundle keeps.
 //!
-//! In one private crate, rustc's `dead_code` lint knows exactly which items no
-//! running code can reach, and removing those cannot change what runs. So: cut
-//! what rustc reports, and what nothing even names, compile, and repeat.
+//! Invariant: whatever can run, in any configuration, keeps its body. Which
+//! functions run is not guessed: the IR of the Cargo build lists them (`live`).
+//! The rest of a bundle only lets those compile, and a mistake there shows as a
+//! compile error or as a difference in the check, after which less is pruned.
 //!
-//! A cut may leave other dead code dangling, such as an `impl` for a type that
-//! is gone. That is cut in turn where this is safe; otherwise the round is
-//! undone and the item is kept. Pruning therefore ends on a text that compiled.
-//!
-//! Fields and variants are never cut, nor is an `impl` of a live trait for a
-//! live type. They bear on layout, discriminants, `Drop` and method lookup even
-//! when nothing names them.
+//! From the live functions, `scan` follows each path to the types, constants,
+//! imports and macros that it needs. Then comes what no path names: the methods that
+//! code for other targets may call (`members`, `hidden_calls`), the `impl`s that only
+//! satisfy a bound (`bounds`), and the imports of traits (`trait_imports`). These may
+//! name more, so `reach` repeats until nothing grows. `repair` learns from errors.
 
-mod dormant;
-mod impls;
-mod names;
+mod bounds;
+mod headers;
+mod hidden_calls;
+mod live;
+mod members;
+mod reach;
 mod repair;
-mod tree;
+mod scan;
+mod std_traits;
+mod trait_imports;
 
-use crate::doubts::Doubts;
-use crate::graph::Crate;
-use crate::outline::Role;
-use crate::rustc::{self, Rustc};
-use crate::source::Source;
-use crate::tokens::Tokens;
-use anyhow::Result;
-use cargo_metadata::diagnostic::Diagnostic;
-use names::Survey;
-use std::collections::BTreeSet;
-use tree::Tree;
+pub use live::Facts;
+pub use repair::Hints;
 
-/// Indices into the tree's nodes.
-type Nodes = BTreeSet<usize>;
+use crate::cargo::Build;
+use crate::load::resolve::Step;
+use crate::load::{Form, NodeId, Suspect, Tree};
+use crate::syntax::items::Role;
+use crate::syntax::{CrateId, File};
+use std::collections::{BTreeMap, BTreeSet};
 
-pub fn run(
-    source: &Source,
-    crates: &[Crate],
-    edition: u16,
-    rustc: &Rustc,
-    doubts: &Doubts,
-) -> Result<Source> {
-    let tokens = Tokens::new(source)?;
-    let tree = Tree::new(source, &tokens, crates, rustc)?;
-    // What is cut now, what was cut when it last compiled, and what must stay.
-    let (mut cut, mut proven, mut kept) = (Nodes::new(), Nodes::new(), Nodes::new());
-    sweep(&tree, &mut cut, &kept);
-    loop {
-        let survey = Survey::new(&tree, &cut, &kept);
-        let (errors, lints): (Vec<_>, Vec<_>) =
-            probe(&survey, edition, rustc)?.into_iter().partition(rustc::is_error);
-        if errors.is_empty() {
-            let dead: Vec<_> = lints.iter().flat_map(|lint| reported(&survey, lint)).collect();
-            proven.clone_from(&cut);
-            cut.extend(dead);
-            sweep(&tree, &mut cut, &kept);
-            if cut == proven {
-                return tree.without(&cut);
-            }
-            continue;
-        }
-        let orphans = repair::orphans(&survey, &errors);
-        if !orphans.is_empty() {
-            cut.extend(orphans);
-        } else if cut != proven {
-            let needed = repair::needed(&tree, &(&cut - &proven), &errors);
-            kept.extend(needed);
-            cut.clone_from(&proven);
-        } else {
-            // A doubt about the same line knows better why it does not compile.
-            rustc::origin(&errors[0], source).map_or(Ok(()), |origin| doubts.check_line(origin))?;
-            return Err(rustc::explain(&errors[0], source));
-        }
+/// How much to cut. Each level keeps more than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Level {
+    /// Only the `impl`s that run, or that some bound asks for.
+    Bold,
+    /// Every `impl` that could steer inference, with stubs for what does not run.
+    AllImpls,
+    /// Needs no IR: all that a name could mean is kept whole.
+    ByName,
+    /// Nothing is cut.
+    Everything,
+}
+
+/// What is known of a kept item. Each kind needs more around it than the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Keep {
+    /// A method that a trait requires and nothing calls. It loses its body.
+    Stub,
+    /// The IR shows all that it calls.
+    Seen,
+    /// It never runs, but must compile.
+    Idle,
+    /// Another target may run it in ways that the IR does not show.
+    Unseen,
+}
+
+#[derive(Default)]
+pub struct Kept {
+    pub nodes: BTreeMap<NodeId, Keep>,
+    /// The item macro calls that stay calls. Others give way to their kept output.
+    pub calls: BTreeSet<NodeId>,
+    /// What paths need besides nodes.
+    pub steps: BTreeSet<Step>,
+    /// For each macro, the crates and files that call it.
+    pub callers: BTreeMap<NodeId, Vec<(CrateId, &'static File)>>,
+    /// The crates whose kept code has a `debug_assert!`.
+    pub asserting: BTreeSet<CrateId>,
+    pub suspects: Vec<Suspect>,
+}
+
+impl Kept {
+    pub fn has(&self, id: NodeId) -> bool {
+        self.nodes.contains_key(&id)
     }
 }
 
-/// Cuts all that can be seen to be unused without asking the compiler.
-fn sweep(tree: &Tree, cut: &mut Nodes, kept: &Nodes) {
-    loop {
-        let survey = Survey::new(tree, cut, kept);
-        let unused = survey.alive().filter(|&n| survey.is_unused(n) && survey.may_cut(n));
-        let unused: Vec<_> = unused.collect();
-        if unused.is_empty() {
-            return;
-        }
-        cut.extend(unused);
-    }
+pub fn run(build: &Build, tree: &Tree, facts: &Facts, hints: &Hints, level: Level) -> Kept {
+    reach::Reach::new(build, tree, facts, level).run(hints)
 }
 
-/// Checks what is left, with the nodes that must stay marked as used. Cuts are
-/// blanked out and marks are counted back, so spans are those of the whole text.
-fn probe(survey: &Survey, edition: u16, rustc: &Rustc) -> Result<Vec<Diagnostic>> {
-    const MARK: &str = "#[allow(dead_code)]";
-    let (tree, t) = (survey.tree, survey.tree.tokens);
-    let mut blanked = t.text.as_bytes().to_vec();
-    for &n in survey.cut {
-        blanked[tree.nodes[n].bytes(t)].fill(b' ');
-    }
-    let (mut text, mut marks, mut done) = (Vec::new(), Vec::new(), 0);
-    for n in survey.alive().filter(|&n| survey.is_root(n)) {
-        let at = tree.nodes[n].bytes(t).start;
-        text.extend(&blanked[std::mem::replace(&mut done, at)..at]);
-        text.extend(MARK.bytes());
-        marks.push(text.len() as u32);
-    }
-    text.extend(&blanked[done..]);
-    let flags = ["--emit=metadata", "--cap-lints=warn"];
-    let mut found = rustc.compile(&String::from_utf8(text)?, edition, &flags)?;
-    for span in found.iter_mut().flat_map(|diagnostic| &mut diagnostic.spans) {
-        for offset in [&mut span.byte_start, &mut span.byte_end] {
-            *offset -= (marks.partition_point(|mark| mark <= offset) * MARK.len()) as u32;
+/// Whether an item macro call is written as one. The program's own stay as the
+/// user wrote them. A library's are expanded, so that part of their output can go.
+fn stays_a_call(tree: &Tree, id: NodeId, level: Level) -> bool {
+    tree[id].role == Role::Call
+        && match tree[id].form {
+            Form::Called | Form::BetterCalled => true,
+            Form::Expanded | Form::BetterExpanded => false,
+            Form::Either => tree[id].krate == CrateId::PROGRAM || level == Level::ByName,
         }
-    }
-    Ok(found)
-}
-
-/// The nodes that a lint calls unused. What a macro made has no node.
-fn reported(survey: &Survey, lint: &Diagnostic) -> Vec<usize> {
-    let (tree, code) = (survey.tree, rustc::code(lint));
-    let tokens = lint.spans.iter().flat_map(|span| tree.tokens_of(span));
-    let is_meant = |n: usize| match tree.nodes[n].role {
-        Role::Import => code == "unused_imports",
-        Role::Macro => code == "unused_macros",
-        _ => code == "dead_code",
-    };
-    let named = tokens.filter_map(|i| tree.defined_by(i));
-    named.filter(|&n| is_meant(n) && survey.may_cut(n) && !survey.is_pinned(n)).collect()
 }

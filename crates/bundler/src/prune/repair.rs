@@ -1,76 +1,87 @@
-//! Reads the errors that a round of cuts caused.
+//! Learns from the errors of a bundle that was cut too far.
 //!
-//! Live code never names a dead item, so each error is in more dead code. Some
-//! of it exists only for what was cut, and follows it. For the rest, such as
-//! one function among several that a macro makes, the cut is taken back.
+//! The item at each error's span is no longer trusted to be fully shown by the IR.
+//! A missing `impl` has no span of its own, so for that the names that the error
+//! quotes are taken, whatever the words around them.
 
-use super::names::Survey;
-use super::tree::{words, Tree};
-use super::Nodes;
-use crate::outline::Role;
-use crate::rustc;
+use super::reach::Reach;
+use super::{Keep, Kept};
+use crate::load::{NodeId, Tree};
+use crate::syntax::items::Role;
+use crate::syntax::{leak, words, Place, Tokens};
 use cargo_metadata::diagnostic::Diagnostic;
-use std::ops::Range;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// The imports, `impl`s and macro calls that only served what is gone.
-pub fn orphans(survey: &Survey, errors: &[Diagnostic]) -> Nodes {
-    let suspects = errors.iter().flat_map(|error| {
-        let places = error.spans.iter().map(|span| survey.tree.tokens_of(span));
-        places.filter_map(move |place| orphan(survey, error, place))
-    });
-    let mut orphans: Nodes = suspects.collect();
-    orphans.retain(|&n| {
-        let is_call = survey.tree.nodes[n].role == Role::Call;
-        !survey.gone[n] && survey.may_cut(n) && (!is_call || survey.makes_nothing_used(n))
-    });
-    orphans
+#[derive(Default)]
+pub struct Hints {
+    distrusted: BTreeSet<NodeId>,
+    /// The names in each error: some trait, and the types that lack it.
+    quoted: BTreeSet<BTreeSet<&'static str>>,
+    /// Names that could not be found.
+    missing: BTreeSet<&'static str>,
 }
 
-fn orphan(survey: &Survey, error: &Diagnostic, place: Range<usize>) -> Option<usize> {
-    let (tree, t) = (survey.tree, survey.tree.tokens);
-    let n = (*tree.owners.get(place.start)?)?;
-    let was = |word: &str, role: &dyn Fn(Role) -> bool| {
-        tree.definitions(word).any(|m| survey.gone[m] && role(tree.nodes[m].role))
-    };
-    let follows_a_cut = || words(&error.message).any(|word| was(word, &|_| true));
-    let is_orphan = match tree.nodes[n].role {
-        Role::Import | Role::Call => follows_a_cut(),
-        Role::Impl | Role::TraitImpl => {
-            // An alias may be unused while the type behind it is not.
-            let last = (place.start..).step_by(2).find(|&i| &t[i + 1] != "::")?;
-            was(t.name(last), &|role| matches!(role, Role::Type | Role::Trait))
-                && !was(t.name(last), &|role| role == Role::Alias)
+/// rustc's codes for a path or an import that leads nowhere. That for a macro has none.
+const NOT_FOUND: [&str; 9] =
+    ["", "E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531", "E0574"];
+
+impl Hints {
+    /// Takes in an error that points at some places. Says whether it is news.
+    pub fn add(
+        &mut self,
+        tree: &Tree,
+        kept: &Kept,
+        error: &Diagnostic,
+        places: &[Place],
+        originals: &BTreeMap<&'static str, &'static str>,
+    ) -> bool {
+        let before = self.distrusted.len() + self.quoted.len() + self.missing.len();
+        let is_at_fault = |id: &NodeId| {
+            tree[*id].role == Role::Function
+                && tree[*id].tokens.holds(|token| places.contains(&token.place))
+        };
+        self.distrusted.extend(kept.nodes.keys().copied().filter(is_at_fault));
+
+        let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
+        let notes = error
+            .children
+            .iter()
+            .map(|note| &note.message)
+            .filter(|note| !note.contains('\n') || note.lines().count() < 4);
+        for text in [&error.message].into_iter().chain(labels).chain(notes) {
+            let quotes = leak(text.clone()).split('`').skip(1).step_by(2);
+            let names = BTreeSet::from_iter(
+                quotes.flat_map(words).map(|word| originals.get(word).copied().unwrap_or(word)),
+            );
+            if *text == error.message && NOT_FOUND.contains(&crate::cargo::record::code(error)) {
+                self.missing.extend(&names);
+            }
+            self.quoted.insert(names);
         }
-        // "… is not a member of trait …", for a method, a type and a constant.
-        Role::Member => {
-            tree.nodes[n].name.is_some()
-                && matches!(rustc::code(error), "E0407" | "E0437" | "E0438")
-        }
-        _ => false,
-    };
-    is_orphan.then_some(n)
+        self.distrusted.len() + self.quoted.len() + self.missing.len() > before
+    }
 }
 
-/// Which of the `recent` cuts to take back: those that an error names, or else
-/// those that have no name to go by, or else all.
-pub fn needed(tree: &Tree, recent: &Nodes, errors: &[Diagnostic]) -> Nodes {
-    let quoted = errors.iter().filter_map(|error| error.message.split('`').nth(1));
-    let named = quoted.flat_map(words).flat_map(|word| tree.definitions(word));
-    let was_cut =
-        |&n: &usize| recent.contains(&n) || tree.ancestors(n).any(|m| recent.contains(&m));
-    let mut needed: Nodes = named.filter(was_cut).collect();
-    // Imports and the members of `impl`s come back with what they stand for.
-    let is_original = |&n: &usize| tree.nodes[n].role != Role::Import && !tree.implements(n);
-    if needed.iter().any(is_original) {
-        needed.retain(is_original);
-    }
-    for roles in [&[Role::Call][..], &[Role::Module, Role::Import]] {
-        if needed.is_empty() {
-            needed.extend(recent.iter().filter(|&&n| roles.contains(&tree.nodes[n].role)));
+impl Reach<'_> {
+    pub fn follow_hints(&mut self, hints: &Hints) {
+        hints.distrusted.iter().for_each(|&id| self.distrust(id));
+        for names in &hints.quoted {
+            let types = names.iter().copied().chain(["&", "[", "(0)", "(2)"]).collect();
+            // No error names these, though a method or a conversion may go through them.
+            let unnamed = ["Deref", "DerefMut", "From", "Index", "IndexMut", "IntoIterator"];
+            for name in names
+                .iter()
+                .chain(&unnamed)
+                .flat_map(|name| [name].into_iter().chain(super::std_traits::companions(name)))
+            {
+                self.bounds.demand(name, &types);
+            }
+        }
+        for &id in hints.missing.iter().flat_map(|name| self.tree.named(name)) {
+            match self.tree[id].role {
+                Role::Import => self.keep_whole(id, Keep::Seen),
+                _ => self.keep(id, Keep::Seen),
+            }
         }
     }
-    if needed.is_empty() {
-        needed.clone_from(recent);
-    }
-    needed
 }

@@ -90,12 +90,14 @@ fn a_judge_sets_the_edition_and_the_limit() {
     for (options, edition, limit) in [
         (&["--judge", "atcoder"][..], 2024, 524_288),
         (&["--judge", "codeforces"], 2021, 65_536),
-        (&["--judge", "cses", "--edition", "2021"], 2021, 128_000),
+        (&["--judge", "cses", "--edition", "2018"], 2018, 128_000),
+        (&["--judge", "dmoj"], 2021, 65_536),
     ] {
         let output = project.bundle(&[options, &["--stdout"]].concat());
         let report = stderr(&output);
         assert!(report.contains(&format!("of the {limit} that {}", options[1])), "{report}");
-        assert!(options[1] != "cses" || report.contains("warning: cses has rustc 1.66"));
+        assert!(options[1] != "cses" || report.contains("the judge has 1.75)"), "{report}");
+        assert!(!report.contains("warning"), "{report}");
         assert!(success(output).contains(&format!("edition {edition}.")));
     }
     assert!(!project.path("dist").exists());
@@ -130,6 +132,8 @@ fn wrong_calls_exit_with_2() {
         (&["--stdout", "--out-dir", "x", "app"], "cannot be used with"),
         (&["--judge", "lost"], "codeforces"),
         (&["--edition", "2020"], "2021"),
+        (&["--judge-crates"], "needs a --judge"),
+        (&["helper/src/../../tool/lost.rs"], "is not a file"),
     ] {
         let output = project.bundle(options);
         assert_eq!(output.status.code(), Some(2), "{options:?}");
@@ -147,4 +151,55 @@ fn another_targets_dependency_is_a_warning() {
     let output = project.bundle(&[]);
     assert!(stderr(&output).contains("main.rs:2: `board` is for another target"));
     success(output);
+}
+
+#[test]
+fn a_source_is_never_overwritten() {
+    let project = Project::new(WORKSPACE);
+    let before = project.read("app/src/bin/two-words.rs");
+    project
+        .refuses(&["two-words", "--out-dir", "app/src/bin"], &["one of the workspace's sources"]);
+    assert_eq!(project.read("app/src/bin/two-words.rs"), before);
+
+    let project = Project::single("", "mod app; fn main() {}");
+    project.write("src/app.rs", "// A module.");
+    project.refuses(&["--out-dir", "src/../src"], &["one of the workspace's sources"]);
+}
+
+#[test]
+fn flags_beat_the_package_which_beats_the_workspace() {
+    let manifest = "features = { default = ['a'], a = [], b = [], c = [] }
+        workspace.metadata.bundle = { judge = 'kattis', minify = true, features = ['b'], jugde = 1 }";
+    let main = r#"fn main() { print!("{:?}", [cfg!(feature = "a"), cfg!(feature = "b"), cfg!(feature = "c")].map(u8::from)) }"#;
+    let project = Project::single(manifest, main);
+    let table = "edition = '2021', metadata.bundle.judge = 'dmoj'";
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("edition = \"2021\"", table));
+    for (options, judge, is_minified, features) in [
+        (&["src/main.rs"][..], "dmoj", true, "[1, 1, 0]"),
+        (
+            &["--bin", "app", "--judge", "spoj", "--features", "c", "--no-default-features"],
+            "spoj",
+            true,
+            "[0, 0, 1]",
+        ),
+        (&["--all-features", "--no-minify"], "dmoj", false, "[1, 1, 1]"),
+    ] {
+        let output = project.bundle(&[options, &["--stdout"]].concat());
+        let (report, bundle) = (stderr(&output), success(output));
+        assert!(report.contains(judge) && report.contains("unknown key `jugde`"), "{report}");
+        assert_eq!(
+            (bundle.contains("main(){"), &*project.judge(&bundle, &[])),
+            (is_minified, features)
+        );
+    }
+}
+
+#[test]
+fn as_a_cargo_subcommand_on_a_file_in_another_folder() {
+    let (project, elsewhere) = (Project::new(WORKSPACE), Project::new(""));
+    let mut command = elsewhere.command(env!("CARGO_BIN_EXE_cargo-judge-bundle"));
+    success(
+        command.arg("judge-bundle").arg(project.path("app/examples/demo.rs")).output().unwrap(),
+    );
+    assert_eq!(project.list("dist"), ["demo.rs"]);
 }

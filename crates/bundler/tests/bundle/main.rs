@@ -1,7 +1,10 @@
 //! The `bundle` command, run on small workspaces as a user would run it.
 
 mod command;
+mod crates;
+mod generated;
 mod meaning;
 mod project;
 mod refusals;
 mod registry;
+mod toolchain;

@@ -19,7 +19,33 @@ macro_rules! cases {
     )*};
 }
 
-cases!(dependencies editions features literals macros old_program paths pruning);
+cases!(callers dependencies editions features literals macros namesakes old_program paths);
+cases!(pruning through_macros unnamed);
+
+#[test]
+fn procedural_macros_are_expanded() {
+    let bundle = check(&Project::new(include_str!("cases/procedural.txt")));
+    assert!(
+        bundle.contains("\t// The comment stays.\n\tprintln!(\"{} {} {} {}\", Point"),
+        "{bundle}"
+    );
+}
+
+#[test]
+fn the_judges_options_are_the_judges_to_set() {
+    let project = Project::new(include_str!("cases/judge_options.txt"));
+    let bundle = project.faithful_bundle(&["--minify"]);
+    for (flag, expected) in [
+        ("--cfg=ONLINE_JUDGE", "1"),
+        ("--cfg=online_judge", "1"),
+        ("--cfg=atcoder", "local 2 1"),
+        ("-Cdebug-assertions=on", "local 3 1"),
+        ("-Cpanic=abort", "local 4 5 1"),
+    ] {
+        assert_eq!(project.judge(&bundle, &["-Cdebug-assertions=off", flag]).trim(), expected);
+    }
+    assert!(!bundle.contains("gone"));
+}
 
 #[test]
 fn modules_of_every_target_are_found() {

@@ -46,12 +46,10 @@ impl Project {
         names
     }
 
-    /// Registry crates are the bundler's own dev-dependencies, so they are at hand.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
         command.env("CARGO_TARGET_DIR", self.path("target"));
-        command.env("CARGO_NET_OFFLINE", "true");
         command.env_remove("RUSTFLAGS").env_remove("BUNDLE_MANIFEST_PATH");
         command
     }
@@ -63,7 +61,7 @@ impl Project {
 
     /// What the Cargo build prints.
     pub fn cargo_run(&self, arguments: &[&str]) -> String {
-        let mut cargo = self.command(env!("CARGO"));
+        let mut cargo = self.command(std::env::var("CARGO").unwrap_or("cargo".into()));
         success(cargo.args(["run", "--quiet"]).args(arguments).output().unwrap())
     }
 
@@ -84,7 +82,9 @@ impl Project {
     /// Checks that a bundle made with these options prints what Cargo's build
     /// does, and holds no path of this machine.
     pub fn faithful_bundle(&self, options: &[&str]) -> String {
-        let bundle = success(self.bundle(&[&["--stdout"], options].concat()));
+        let output = self.bundle(&[&["--stdout"], options].concat());
+        let (report, bundle) = (stderr(&output), success(output));
+        assert!(report.contains("; same program as") && !report.contains("warning"), "{report}");
         let expected = self.cargo_run(&["--release"]);
         assert_ne!(expected, "");
         assert_eq!(self.judge(&bundle, &["-O"]), expected, "in\n{bundle}");

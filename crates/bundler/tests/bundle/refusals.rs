@@ -17,26 +17,46 @@ fn calling(line: &str) -> Project {
 }
 
 #[test]
-fn a_procedural_macro_but_only_if_it_is_called() {
-    let project = with_library(
-        "dependencies.derive.path = '../derive'",
-        "\npub use derive::*; pub const ONE: u8 = 1;",
-        "use lib::Debug; #[derive(Debug)] struct S; fn main() {}",
-    );
-    project.write(
-        "derive/Cargo.toml",
-        "package = { name = 'derive', edition = '2021' }\nlib.proc-macro = true",
-    );
-    project.write("derive/src/lib.rs", "use proc_macro::TokenStream;
-        #[proc_macro_derive(Debug)] pub fn debug(_: TokenStream) -> TokenStream { TokenStream::new() }");
-    project.refuses(&[], &["lib/src/lib.rs:2", "`derive` is a procedural macro"]);
-    project.write("src/main.rs", r#"fn main() { println!("{}", lib::ONE) }"#);
-    project.faithful_bundle(&[]);
+fn a_procedural_macro_that_relies_on_hygiene() {
+    let library = r#"use proc_macro::*;
+        #[proc_macro] pub fn plus(input: TokenStream) -> TokenStream {
+            let own = |mut token: TokenTree| { token.set_span(Span::mixed_site()); token };
+            let head = "let x = 1; x +".parse::<TokenStream>().unwrap().into_iter().map(own);
+            TokenTree::from(Group::new(Delimiter::Brace, head.chain(input).collect())).into()
+        }"#;
+    let main = "\nfn main() { let x = std::env::args().count(); println!(\"{}\", lib::plus!(x)) }";
+    with_library("lib.proc-macro = true", library, main)
+        .refuses(&[], &["src/main.rs:2", "`app::main`"]);
+}
+
+#[test]
+fn what_an_older_edition_reads_differently_with_advice_that_works() {
+    let rule =
+        "macro_rules! m { ($e:expr) => { 1 }; (_) => { 2 } }\nfn main() { print!(\"{}\", m!(_)) }";
+    let capture = "use std::rc::Rc;\nfn main() { let r = Rc::new(0); let t = (r.clone(), vec![0]);
+        drop(move || t.1.len()); print!(\"{}\", Rc::strong_count(&r)) }";
+    for (main, own, older) in [(rule, "2024", "2021"), (capture, "2021", "2018")] {
+        let project = Project::single("", main);
+        project.write("Cargo.toml", &project.read("Cargo.toml").replace("2021", own));
+        project.refuses(&["--edition", older], &["src/main.rs:2", &format!("try --edition {own}")]);
+    }
+}
+
+#[test]
+fn an_allocator_that_only_the_judges_option_links() {
+    let library =
+        "#[global_allocator] static A: std::alloc::System = std::alloc::System; pub fn f() {}";
+    with_library("", library, "fn main() { #[cfg(atcoder)] lib::f() }")
+        .refuses(&[], &["lib/src/lib.rs:1", "allocator"]);
 }
 
 #[test]
 fn a_native_library() {
-    let project = with_library("", "pub fn f() {}", "fn main() { lib::f() }");
+    let project = with_library(
+        "",
+        r#"extern "C" { pub fn crc32(); }"#,
+        "fn main() { unsafe { lib::crc32() } }",
+    );
     project.write("lib/build.rs", r#"fn main() { println!("cargo:rustc-link-lib=z") }"#);
     project.refuses(&[], &["`lib` links a native library"]);
     calling(r#"#[link(name = "z")] extern "C" { fn crc32() -> u32; } unsafe { crc32() }"#)
@@ -47,7 +67,10 @@ fn a_native_library() {
 fn a_bundle_over_the_limit() {
     let project = Project::single("", r#"fn main() { print!("{}", include_str!("big")) }"#);
     project.write("src/big", &"x".repeat(50_000));
-    project.refuses(&["--judge", "spoj"], &["`app` is over the limit", "50000"]);
+    project.refuses(
+        &["--judge", "spoj"],
+        &["`app` is over the limit", "50000", "bytes of app, 500", "from src/main.rs"],
+    );
 }
 
 #[test]
@@ -56,9 +79,12 @@ fn lines_that_would_change_their_meaning() {
     for (line, reason) in [
         (r#"env!("CARGO_MANIFEST_DIR")"#, "local path"),
         ("macro_rules! here { () => { line!() } } here!()", "`line!` in a macro"),
-        ("struct S; std::any::type_name::<S>()", "`type_name`"),
-        ("std::panic::Location::caller()", "`caller`"),
-        (r#"macro_rules! get { ($n:expr) => { option_env!($n) } } get!("A")"#, "cannot tell"),
+        ("struct S; use std::any::type_name as name; name::<S>()", "`type_name`"),
+        ("use std::panic::Location as L; L::caller()", "`caller`"),
+        (
+            r#"macro_rules! get { ($n:expr) => { option_env!($n) } } get!("CARGO_PKG_NAME")"#,
+            "cannot tell",
+        ),
         ("macro_rules! say { ($e:expr) => { stringify!($e) } } say!(crate::g())", "prints its"),
     ] {
         project.write("lib/src/lib.rs", &calling(line).read("lib/src/lib.rs"));
@@ -128,7 +154,11 @@ fn code_that_does_not_compile() {
 #[test]
 fn bad_settings() {
     let project = Project::single("", "fn main() {}");
-    for (table, reason) in [("skipp = true", "skipp"), ("extra-files = ['lost.cpp']", "lost.cpp")] {
+    for (table, reason) in [
+        ("judge = 'lost'", "no judge is called `lost`"),
+        ("minify = 1", "boolean"),
+        ("extra-files = ['lost.cpp']", "lost.cpp"),
+    ] {
         let manifest = format!("[package]\nname = 'app'\n[package.metadata.bundle]\n{table}");
         project.write("Cargo.toml", &manifest);
         project.refuses(&[], &[reason]);

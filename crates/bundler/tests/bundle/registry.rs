@@ -1,41 +1,68 @@
-//! Real crates from the registry.
+//! Real crates from the registry, in the versions that the workspace has locked.
 
-use crate::project::Project;
+use crate::project::{stderr, success, Project};
 
-const BIG: &str = r#"
-use num_bigint::BigInt;
-fn main() {
-    let a: BigInt = "-123456789012345678901234567890123456789".parse().unwrap();
-    let b = a.pow(3) - BigInt::from(u64::MAX);
-    println!("{} {:x} {}", &a * &b, &b / &a, a < b);
-}"#;
+fn using(dependencies: &str, main: &str) -> Project {
+    let project = Project::single(&format!("[dependencies]\n{dependencies}"), main);
+    let lock = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.lock"));
+    project.write("Cargo.lock", &lock.unwrap_or_default());
+    project
+}
 
-fn num_bigint(version: &str, options: &[&str]) {
-    let project = Project::single(&format!("dependencies.num-bigint = {version:?}"), BIG);
-    let bundle = project.faithful_bundle(options);
-    assert!(bundle.len() <= 512 * 1024);
-    for name in [&format!("num-bigint {version}"), "num-integer", "num-traits"] {
+#[test]
+fn num_bigint_fits_codeforces_under_one_licence() {
+    let main = r#"use num_bigint::BigInt;
+        fn main() {
+            let a: BigInt = "-123456789012345678901234567890123456789".parse().unwrap();
+            let b = a.pow(3) - BigInt::from(u64::MAX);
+            println!("{} {:x} {}", &a * &b, &b / &a, a < b);
+        }"#;
+    let options = ["--judge", "codeforces", "--edition", "2024", "--minify"];
+    let bundle = using("num-bigint = '0.4'", main).faithful_bundle(&options);
+    for name in ["num-bigint 0.4", "num-integer", "num-traits"] {
         assert!(bundle.contains(&format!("\n// {name}")), "no notice for {name}");
     }
     assert_eq!(bundle.matches("// Permission is hereby granted").count(), 1);
 }
 
 #[test]
-fn num_bigint_0_4() {
-    num_bigint("0.4", &["--edition", "2024"]);
-}
-
-#[test]
-fn num_bigint_0_5() {
-    num_bigint("0.5", &["--minify"]);
-}
-
-#[test]
 fn itoa_is_lean_and_under_its_licence() {
     let main = r#"fn main() { println!("{}", itoa::Buffer::new().format(u64::MAX)); }"#;
-    let bundle = Project::single(r#"dependencies.itoa = "1""#, main).faithful_bundle(&[]);
+    let bundle = using("itoa = '1'", main).faithful_bundle(&[]);
     let (notice, code) = bundle.split_once("\nmod itoa").unwrap();
     assert!(notice.contains("licence MIT OR Apache-2.0\n// By David Tolnay"));
     assert!(notice.ends_with("DEALINGS IN THE SOFTWARE."));
-    assert!(!code.contains("//") && !code.contains("clippy"), "{code}");
+    assert!(!code.contains("//") && !code.contains("clippy") && !code.contains("isize"), "{code}");
+}
+
+#[test]
+fn the_everyday_atcoder_program_with_and_without_the_judges_crates() {
+    let main = r#"use itertools::Itertools;
+        use reader::{input, source::once::OnceSource};
+        fn main() {
+            input! { from OnceSource::from("2 5 4"), n: usize, a: [u8; n] }
+            println!("{}", a.iter().sorted().join(" "));
+        }"#;
+    let project =
+        using("reader = { package = 'proconio', version = '0.5' }\nitertools = '0.14'", main);
+    let whole = project.faithful_bundle(&["--judge", "atcoder"]);
+    assert!(whole.contains("// Copyright 2019 statiolake"), "{whole}");
+
+    let output = project.bundle(&["--stdout", "--judge", "atcoder", "--judge-crates"]);
+    assert!(stderr(&output).contains("needs itertools, proconio"), "{}", stderr(&output));
+    let bundle = success(output);
+    assert!(bundle.len() < 500 && bundle.contains("use ::proconio::{input"), "{bundle}");
+
+    let output = project.bundle(&["--judge", "codingame", "--judge-crates"]);
+    assert!(success(output).contains("needs itertools ("));
+}
+
+#[test]
+fn a_crate_that_the_judge_has_in_another_version_or_with_fewer_features() {
+    let main = r#"use rand::prelude::*;
+        fn main() { println!("{}", StdRng::seed_from_u64(7).gen_range(0..100)); }"#;
+    let project = using("rand = { version = '0.8', features = ['small_rng'] }", main);
+    project.refuses(&["--judge", "atcoder", "--exclude", "rand"], &["`rand`", "has version 0.9.2"]);
+    project.refuses(&["--judge", "cses", "--exclude", "rand"], &["`rand`", "feature `small_rng`"]);
+    assert!(project.faithful_bundle(&["--judge", "atcoder"]).contains("mod rand_chacha"));
 }

@@ -1,0 +1,64 @@
+//! Runs inside a procedural macro, of any edition, and appends an `Expansion` to
+//! the file that the wrapper names, as one line of JSON.
+#![allow(dead_code)]
+
+extern crate proc_macro;
+
+pub use self::proc_macro::TokenStream;
+use self::proc_macro::{Delimiter, Spacing, Span, TokenTree};
+use std::io::Write;
+
+pub fn note(name: &str, helpers: &[&str], input: String, output: TokenStream) -> TokenStream {
+    if let Some(path) = ::std::env::var_os("JUDGE_BUNDLE_EXPANSIONS") {
+        let mut tokens = Vec::new();
+        list(output.clone(), &mut tokens);
+        let line = format!(
+            "{{\"krate\":{},\"name\":{},\"helpers\":{:?},\"site\":{},\"input\":{},\"output\":[{}]}}\n",
+            quoted(env!("CARGO_CRATE_NAME")),
+            quoted(name),
+            helpers,
+            place(Span::call_site()),
+            quoted(&input),
+            tokens.join(",")
+        );
+        let file = ::std::fs::OpenOptions::new().append(true).open(path);
+        file.and_then(|mut file| file.write_all(line.as_bytes())).expect("cannot note a macro");
+    }
+    output
+}
+
+fn list(stream: TokenStream, tokens: &mut Vec<String>) {
+    let entry = |text: &str, joined, span| format!("[{},{},{}]", quoted(text), joined, place(span));
+    for tree in stream {
+        match &tree {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Brace => ("{", "}"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::None => ("", ""),
+                };
+                tokens.push(entry(open, false, group.span_open()));
+                list(group.stream(), tokens);
+                tokens.push(entry(close, false, group.span_close()));
+            }
+            _ => {
+                let joined = matches!(&tree, TokenTree::Punct(p) if p.spacing() == Spacing::Joint);
+                tokens.push(entry(&tree.to_string(), joined, tree.span()));
+            }
+        }
+    }
+}
+
+fn place(span: Span) -> String {
+    let file = span.local_file().unwrap_or_default();
+    format!("[{},{},{}]", quoted(&file.to_string_lossy()), span.line(), span.column())
+}
+
+fn quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' | '\0'..='\x1f' => format!("\\u{:04x}", c as u32),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}

@@ -1,0 +1,130 @@
+//! The bundler as Cargo's `RUSTC_WRAPPER`.
+//!
+//! A crate of the program's is one that `cargo check` does not link. It is
+//! compiled to IR, and a record is left beside its metadata. A procedural macro
+//! is built with the recorder inside. All other calls pass through.
+
+use super::record::{code, Call, Record};
+use super::{process, recorder};
+use crate::judges::JUDGE_OPTIONS;
+use anyhow::{Context, Result};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use std::process::Command;
+use std::{env, fs};
+
+/// Set when Cargo runs the bundler as a wrapper. Holds the user's own wrapper, if any.
+pub const ROLE: &str = "JUDGE_BUNDLE_WRAPS";
+
+/// Runs the compiler on the command line, and says whether it succeeded.
+pub fn run(own_wrapper: &str) -> Result<bool> {
+    let mut line: Vec<String> =
+        env::args_os().skip(1).map(|a| a.to_string_lossy().into()).collect();
+    line.splice(..0, own_wrapper.strip_prefix("with ").map(String::from));
+    let first = line.iter().position(|argument| argument.starts_with(['-', '@']));
+    let (program, arguments) = line.split_at(first.unwrap_or(line.len()));
+    let compiler = || {
+        let mut command = Command::new(&program[0]);
+        command.args(&program[1..]).env_remove(ROLE);
+        command
+    };
+    let is_cargos = |name: &str| {
+        name.starts_with("CARGO_") && !name.contains("TOKEN") && name != "CARGO_MAKEFLAGS"
+            || matches!(name, "OUT_DIR" | "RUSTUP_TOOLCHAIN")
+    };
+    let variables =
+        env::vars_os().filter_map(|(k, v)| Some((k.into_string().ok()?, v.into_string().ok()?)));
+    let mut call = Call {
+        program: program.to_vec(),
+        minor: 0,
+        arguments: joined(arguments)?,
+        folder: env::current_dir()?,
+        env: variables.filter(|(name, _)| is_cargos(name)).collect(),
+    };
+    let is_checked =
+        call.values("--emit=").eq(["dep-info,metadata"]) && call.values("-Cmetadata=").count() > 0;
+    let is_macro = call.values("--crate-type=").eq(["proc-macro"]);
+    if is_checked && !is_macro {
+        call.minor = process::minor_version(&mut compiler())?;
+        return check(call);
+    }
+    if is_macro && recorder::build(&call) {
+        return Ok(true);
+    }
+    let status = compiler().args(arguments).status();
+    Ok(status.with_context(|| format!("cannot run {}", program[0]))?.success())
+}
+
+/// Makes each option one argument: `--cfg a -C b` becomes `--cfg=a -Cb`.
+fn joined(arguments: &[String]) -> Result<Vec<String>> {
+    let mut plain = Vec::new();
+    for argument in arguments {
+        match argument.strip_prefix('@') {
+            Some(file) => plain.extend(fs::read_to_string(file)?.lines().map(String::from)),
+            None => plain.push(argument.clone()),
+        }
+    }
+    let (mut plain, mut joined) = (plain.into_iter(), Vec::new());
+    while let Some(option) = plain.next() {
+        let glue = match &*option {
+            "-O" | "-g" | "-v" | "-V" | "--test" | "--verbose" | "--version" => None,
+            long if long.starts_with("--") && !long.contains('=') => Some("="),
+            short if short.starts_with('-') && short.len() == 2 => Some(""),
+            _ => None,
+        };
+        let value = glue.map(|glue| glue.to_owned() + &plain.next().unwrap_or_default());
+        joined.push(
+            option.replace("--codegen", "-C").replace("-C=", "-C") + &value.unwrap_or_default(),
+        );
+    }
+    Ok(joined)
+}
+
+/// Whether an option is the judge's to choose, and so no part of the program.
+fn is_the_judges(argument: &str) -> bool {
+    let names_output =
+        argument.starts_with("-Cmetadata=") || argument.starts_with("-Cextra-filename=");
+    argument.starts_with("-C") && !names_output
+        || matches!(argument, "-O" | "-g")
+        || argument.starts_with("--remap-path-")
+        || argument.strip_prefix("--cfg=").is_some_and(|option| JUDGE_OPTIONS.contains(&option))
+}
+
+fn check(mut call: Call) -> Result<bool> {
+    call.arguments.retain(|argument| !is_the_judges(argument));
+    if call.minor >= 80 {
+        let options = ["--json=unused-externs-silent", "--force-warn=unused-crate-dependencies"];
+        call.arguments.extend(options.map(String::from));
+    }
+    let edition = call.values("--edition=").next().unwrap_or("2015");
+    let later = ["2018", "2021", "2024"].into_iter().filter(|&later| later > edition);
+    let lints =
+        Vec::from_iter(later.map(|later| format!("--force-warn=rust-{later}-compatibility")));
+    let (mut record, report) = call.run(&lints)?;
+    for line in report.stderr.lines() {
+        match serde_json::from_str::<Diagnostic>(line) {
+            Ok(lint) if lint.level == DiagnosticLevel::Warning => {
+                let is_migration = crate::syntax::editions::of_lint(code(&lint)).is_some();
+                record.migrations.extend(is_migration.then_some(lint));
+            }
+            _ if line.contains("\"unused_extern_names\"") => {}
+            _ => eprintln!("{line}"),
+        }
+    }
+    if report.success {
+        record.write(&Record::path(record.metadata()?))?;
+    }
+    Ok(report.success)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_option_becomes_one_argument() {
+        let line = "--crate-name a a.rs -O --cfg x -C opt-level=3 --emit=link -l z";
+        let joined = super::joined(&Vec::from_iter(line.split(' ').map(String::from))).unwrap();
+        assert_eq!(
+            joined.join(" "),
+            "--crate-name=a a.rs -O --cfg=x -Copt-level=3 --emit=link -lz"
+        );
+    }
+}

@@ -1,0 +1,192 @@
+//! The command: which programs, with which settings, and what to say of them.
+//!
+//! Invariant: nothing is written until every bundle is ready.
+
+mod advice;
+mod interrupt;
+mod options;
+mod report;
+mod settings;
+
+use crate::cargo::cache::Cache;
+use crate::cargo::rustc::Rustc;
+use crate::cargo::workspace::{self, Entry, WrongCall};
+use crate::cargo::{wrapper, Build};
+use crate::emit::output::Files;
+use crate::judges;
+use crate::pipeline::{self, exclusion, Bundle, Request};
+use anyhow::{bail, ensure, Context, Result};
+use cargo_metadata::{Metadata, Target};
+use clap::Parser;
+use options::Options;
+use settings::Settings;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs, thread};
+
+/// Macros expand and paths resolve by recursion, as deep as the user's code goes.
+const STACK: usize = 256 << 20;
+
+/// Runs the command. Cargo puts a `subcommand`'s own name before its arguments.
+pub fn main(subcommand: Option<&'static str>) -> ExitCode {
+    let work = move || match env::var(wrapper::ROLE) {
+        Ok(own_wrapper) => wrapper::run(&own_wrapper),
+        Err(_) => {
+            let is_own_name = |(i, argument): &(usize, std::ffi::OsString)| {
+                *i == 1 && subcommand.is_some_and(|name| argument == name)
+            };
+            let arguments = env::args_os().enumerate().filter(|argument| !is_own_name(argument));
+            run(Options::parse_from(arguments.map(|argument| argument.1))).map(|()| true)
+        }
+    };
+    let worker =
+        thread::Builder::new().stack_size(STACK).spawn(work).expect("cannot start a thread");
+    match worker.join() {
+        Ok(Ok(true)) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            report::step("");
+            eprintln!("error: {error:#}");
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        }
+        _ => ExitCode::FAILURE,
+    }
+}
+
+fn warn(warning: &str) {
+    report::step("");
+    eprintln!("warning: {warning}");
+}
+
+fn run(options: Options) -> Result<()> {
+    let names = [&options.bins[..], &options.bin].concat();
+    // An editor may name a file from any folder.
+    let file = names
+        .iter()
+        .map(Path::new)
+        .find(|name| name.extension().is_some_and(|e| e == "rs") && name.is_file());
+    let start =
+        file.and_then(Path::parent).filter(|folder| folder.is_dir()).unwrap_or(".".as_ref());
+    let workspace = &workspace::read(options.manifest_path.as_deref(), start)?;
+    let programs = programs(&options, workspace, &names)?;
+    let count = programs.len();
+    ensure!(
+        !options.stdout || count == 1,
+        WrongCall(format!("--stdout prints one bundle, not {count}: name one"))
+    );
+    let named_checker = options.rustc.as_deref().map(Rustc::at).transpose()?;
+
+    report::step("waiting for another run");
+    let cache = &Cache::open(workspace.target_directory.as_ref())?;
+    interrupt::watch(cache.scratch());
+    let root = &fs::canonicalize(&workspace.workspace_root)?;
+    let folder = options.out_dir.clone().unwrap_or(workspace.workspace_root.join("dist").into());
+    let targets = workspace::entries(workspace, |_| true).into_iter();
+    let mut sources =
+        BTreeSet::from_iter(targets.flat_map(|entry| fs::canonicalize(&entry.target.src_path)));
+    let mut unknown = BTreeSet::from_iter(&options.exclude);
+    let (mut files, mut lines) = (Files::default(), String::new());
+    for (entry, settings) in programs {
+        let name = &entry.target.name;
+        let step = &|step: &str| report::step(&format!("{name}: {step}"));
+        step("building with Cargo");
+        let mut build = Build::new(entry, &settings.features, cache)
+            .with_context(|| format!("cannot bundle `{name}`"))?;
+        build.is_for_judge = settings.judge.is_some();
+        let build = &build;
+        sources.extend(build.inputs());
+        unknown.retain(|name| !build.ids().any(|id| exclusion::is_called(build, id, name)));
+
+        let Settings { judge, judge_crates, exclude, minify, .. } = settings;
+        let older = judge
+            .and_then(|judge| judge.rustc)
+            .filter(|&minor| minor < build.program().record.call.minor);
+        let installed = older
+            .filter(|_| named_checker.is_none() && !judge_crates && exclude.is_empty())
+            .and_then(Rustc::installed);
+        let own = build.program().edition.max(2018);
+        let edition = options.edition.unwrap_or(judge.map_or(own, |judge| judge.edition(own)));
+        let checker = named_checker.as_ref().or(installed.as_ref());
+        let request = &Request {
+            name,
+            build,
+            cache,
+            root,
+            judge,
+            edition,
+            minify,
+            exclude,
+            judge_crates,
+            checker,
+            step,
+        };
+        let bundle = bundle(request)?;
+        BTreeSet::from_iter(&bundle.warnings).into_iter().for_each(|warning| warn(warning));
+
+        let (file, line) = (format!("{name}.rs"), report::line(request, &bundle));
+        if options.stdout {
+            report::step("");
+            eprintln!("{name}: {line}");
+            lines = bundle.text();
+            continue;
+        }
+        lines += &format!("{}: {line}\n", folder.join(&file).display());
+        files.add(file.into(), bundle.text().into())?;
+        settings
+            .extra_files
+            .iter()
+            .filter(|_| entry.target.is_bin())
+            .try_for_each(|file| files.copy(file))?;
+    }
+    report::step("");
+    unknown
+        .into_iter()
+        .for_each(|name| warn(&format!("--exclude {name}: the build has no such crate")));
+    if !options.stdout {
+        let _postponed = interrupt::postpone();
+        files.write(&folder, &sources)?;
+    }
+    Ok(io::stdout().write_all(lines.as_bytes())?)
+}
+
+/// The programs that were named, or else every binary that is not skipped.
+fn programs<'a>(
+    options: &Options,
+    workspace: &'a Metadata,
+    names: &[String],
+) -> Result<Vec<(Entry<'a>, Settings)>> {
+    let mut warnings = BTreeSet::new();
+    let mut settings =
+        |entry: &Entry| Settings::new(options, workspace, entry.package, &mut warnings);
+    let mut entries = workspace::select(workspace, names, &options.example)?;
+    if entries.is_empty() {
+        for entry in workspace::entries(workspace, Target::is_bin) {
+            entries.extend((!settings(&entry)?.skip).then_some(entry));
+        }
+    }
+    ensure!(!entries.is_empty(), "{} has no binary to bundle", workspace.workspace_root);
+    let programs = workspace::distinct(entries)?
+        .into_iter()
+        .map(|entry| Ok((entry, settings(&entry)?)))
+        .collect();
+    warnings.iter().for_each(|warning| warn(warning));
+    programs
+}
+
+fn bundle(request: &Request) -> Result<Bundle> {
+    let name = request.name;
+    let bundle = match pipeline::run(request) {
+        Ok(bundle) => bundle,
+        Err(error) => bail!("cannot bundle `{name}`: {error:#}{}", advice::find(request, false)),
+    };
+    if !advice::fits(request, &bundle) {
+        let verdict = judges::verdict(bundle.text().len(), request.judge);
+        bail!(
+            "`{name}` is over the limit, at {verdict}{}{}",
+            report::sizes(request, &bundle),
+            advice::find(request, true)
+        );
+    }
+    Ok(bundle)
+}

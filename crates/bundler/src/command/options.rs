@@ -1,0 +1,69 @@
+//! The command line.
+
+use crate::judges::{Judge, JUDGES};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::Parser;
+use std::path::PathBuf;
+
+/// Flattens a Cargo binary and its dependencies into one file for an online judge
+#[derive(Parser)]
+#[command(name = "bundle", version)]
+pub struct Options {
+    /// The binaries to bundle, by name or by main file [default: all that are not marked `skip`]
+    #[arg(value_name = "BIN")]
+    pub bins: Vec<String>,
+    /// Bundle this binary
+    #[arg(long, value_name = "NAME")]
+    pub bin: Vec<String>,
+    /// Bundle an example
+    #[arg(long, value_name = "NAME")]
+    pub example: Vec<String>,
+    /// The workspace's Cargo.toml [default: the one around the current folder]
+    #[arg(long, value_name = "PATH", env = "BUNDLE_MANIFEST_PATH")]
+    pub manifest_path: Option<PathBuf>,
+    /// Where to write NAME.rs [default: dist/ in the workspace's root]
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+    /// Print one bundle instead of writing it
+    #[arg(long, conflicts_with = "out_dir")]
+    pub stdout: bool,
+    /// Remove comments and spaces
+    #[arg(long)]
+    pub minify: bool,
+    /// Keep them, whatever Cargo.toml says
+    #[arg(long, conflicts_with = "minify")]
+    pub no_minify: bool,
+    /// Take the edition, the options and the size limit from this judge
+    #[arg(long, value_name = "NAME", value_parser = judge_parser())]
+    pub judge: Option<&'static Judge>,
+    /// Leave out every crate that the judge has
+    #[arg(long)]
+    pub judge_crates: bool,
+    /// Leave out a crate, which the judge must have
+    #[arg(long, value_name = "CRATE", value_delimiter = ',')]
+    pub exclude: Vec<String>,
+    /// Turn on these features, as Cargo does
+    #[arg(long, short = 'F', value_name = "FEATURES")]
+    pub features: Vec<String>,
+    /// Turn on all features
+    #[arg(long)]
+    pub all_features: bool,
+    /// Do not turn on the default features
+    #[arg(long)]
+    pub no_default_features: bool,
+    /// The bundle's edition [default: the judge's, or else the binary's own]
+    #[arg(long, value_name = "YEAR", value_parser = edition_parser())]
+    pub edition: Option<u16>,
+    /// Another compiler that must accept each bundle [default: the judge's, if rustup has it]
+    #[arg(long, value_name = "PATH")]
+    pub rustc: Option<PathBuf>,
+}
+
+fn judge_parser() -> impl TypedValueParser<Value = &'static Judge> {
+    PossibleValuesParser::new(JUDGES.iter().map(|judge| judge.name))
+        .try_map(|name| Judge::named(&name).ok_or("unknown"))
+}
+
+fn edition_parser() -> impl TypedValueParser<Value = u16> {
+    PossibleValuesParser::new(["2018", "2021", "2024"]).try_map(|year| year.parse::<u16>())
+}

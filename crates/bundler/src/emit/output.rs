@@ -1,0 +1,61 @@
+//! Writes files so that a reader finds the old one or the new, never a part.
+//!
+//! All are first written in full under temporary names in the same folder, and
+//! only then renamed, so a full disk also leaves every earlier file as it was.
+
+use anyhow::{ensure, Context, Result};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Files(BTreeMap<OsString, Vec<u8>>);
+
+impl Files {
+    pub fn add(&mut self, name: OsString, bytes: Vec<u8>) -> Result<()> {
+        let earlier = self.0.entry(name.clone()).or_insert(bytes.clone());
+        ensure!(*earlier == bytes, "two different files are called {name:?}");
+        Ok(())
+    }
+
+    pub fn copy(&mut self, file: &Path) -> Result<()> {
+        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        self.add(file.file_name().unwrap_or_default().into(), bytes)
+    }
+
+    /// Refuses to change any of the `sources`, which are given by their real paths.
+    pub fn write(self, folder: &Path, sources: &BTreeSet<PathBuf>) -> Result<()> {
+        let failed = |path: &Path| format!("cannot write {}", path.display());
+        for (name, bytes) in &self.0 {
+            let path = folder.join(name);
+            let is_source = fs::canonicalize(&path).is_ok_and(|real| sources.contains(&real));
+            let is_lost = is_source && fs::read(&path).ok().as_ref() != Some(bytes);
+            ensure!(
+                !is_lost,
+                "{}: it is one of the workspace's sources; choose another --out-dir",
+                failed(&path)
+            );
+        }
+        fs::create_dir_all(folder).with_context(|| failed(folder))?;
+        let mut staged = Vec::new();
+        for (name, bytes) in self.0 {
+            let path = folder.join(name);
+            ensure!(!path.is_dir(), "{}: it is a folder", failed(&path));
+            let stage = || -> std::io::Result<_> {
+                // Made as any new file is, since the default is a private one.
+                let mut file =
+                    tempfile::Builder::new().make_in(folder, |p| fs::File::create_new(p))?;
+                file.write_all(&bytes)?;
+                file.as_file().sync_all()?;
+                Ok(file)
+            };
+            staged.push((stage().with_context(|| failed(&path))?, path));
+        }
+        for (file, path) in staged {
+            file.persist(&path).with_context(|| failed(&path))?;
+        }
+        Ok(())
+    }
+}

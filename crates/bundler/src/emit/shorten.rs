@@ -1,0 +1,176 @@
+//! Shortens the libraries' names, for a minified bundle that is still too large.
+//!
+//! A word is replaced everywhere or nowhere, and by one that the bundle does not
+//! have, so no scope can change. That is safe for a word that the bundle defines,
+//! if it never also names something of `std`'s and is never printed. The words of
+//! the program itself stay, so that it reads as it was written.
+
+use crate::flatten::macros::Macros;
+use crate::flatten::rewrite::{rewrite, visit, Edit, Within};
+use crate::flatten::Part;
+use crate::syntax::items::{self, Role};
+use crate::syntax::{attributes, imports, is_primitive, leak, words, CrateId, Kind, Token, Tokens};
+use std::collections::{BTreeMap, BTreeSet};
+
+type Words = BTreeSet<&'static str>;
+
+/// What code can name without an import, and `std`'s public fields.
+const PRELUDE: &str = "AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator \
+    Extend Fn FnMut FnOnce From FromIterator Into IntoIterator IntoIter Item Iterator None Ok Option Ord Output \
+    PartialEq PartialOrd Result Self Send Sized Some String Sync Target ToOwned ToString TryFrom TryInto Unpin Vec \
+    align_of align_of_val alloc core crate $crate drop end macro_rules self size_of size_of_val start std super \
+    false true union assert assert_eq assert_ne cfg column concat dbg debug_assert debug_assert_eq env eprint \
+    eprintln file format line matches panic print println stringify todo unreachable vec write writeln";
+
+/// Gives the original of each new name. `outside` holds the names of the methods
+/// that may be `std`'s, and `taken` any other word that a new name must not be.
+pub fn run(
+    parts: &mut [Part],
+    outside: &Words,
+    taken: &Words,
+) -> BTreeMap<&'static str, &'static str> {
+    let (mut counts, mut defined, mut owners) =
+        (BTreeMap::<_, usize>::new(), Words::new(), Words::new());
+    for part in &*parts {
+        part.tokens.walk(&mut |t, i| {
+            if !t.is(i, Kind::Word) {
+                return;
+            }
+            *counts.entry(t[i].text).or_default() += 1;
+            let is_owner = matches!(t.back(i, 1), "mod" | "struct" | "enum" | "trait");
+            let declares = matches!(t.back(i, 1), "fn" | "type" | "const" | "static" | "let" | "$");
+            if is_owner
+                || declares
+                || t.text(i + 1) == ":"
+                || t.back(i, 2) == "macro_rules"
+                || t.back(i, 2) == "let" && t[i - 1].text == "mut"
+            {
+                defined.extend(t[i].is_name().then_some(t[i].text));
+                owners.extend(is_owner.then_some(t[i].text));
+            }
+        });
+    }
+    // A module of the bundle's may be called `ptr`, as one of `std`'s is.
+    for part in &*parts {
+        part.tokens.walk(&mut |t, i| {
+            if matches!(t[i].text, "std" | "core" | "alloc") {
+                let length = t[i..]
+                    .iter()
+                    .take_while(|token| token.is_name() || matches!(token.text, "::" | "{"))
+                    .count();
+                t[i..i + length].walk(&mut |t, i| _ = owners.remove(t[i].text));
+            }
+        });
+    }
+    let mut fixed = fixed(parts, &owners);
+    fixed.extend(PRELUDE.split_whitespace().chain(outside.iter().copied()));
+
+    let mut chosen = Vec::from_iter(
+        defined.difference(&fixed).copied().filter(|word| word.len() > 2 && !is_primitive(word)),
+    );
+    chosen.sort_by_key(|word| std::cmp::Reverse(counts[word]));
+    let letters = || ('a'..='z').chain('A'..='Z');
+    let pairs = letters().flat_map(|first| letters().map(move |second| format!("{first}{second}")));
+    let fresh = letters().map(String::from).chain(pairs).map(leak);
+    let is_free = |name: &&str| {
+        !(counts.contains_key(name)
+            || taken.contains(name)
+            || fixed.contains(name)
+            || matches!(*name, "as" | "do" | "fn" | "if" | "in"))
+    };
+    let names = BTreeMap::from_iter(chosen.into_iter().zip(fresh.filter(is_free)));
+    for part in parts {
+        part.tokens = rewrite(&part.tokens, &Within::default(), &mut |t, i, _| {
+            let name = names.get(t[i].text)?;
+            Some(Edit::Replace(1, vec![Token::new(Kind::Word, name, t[i].place)]))
+        });
+    }
+    names.into_iter().map(|(long, short)| (short, long)).collect()
+}
+
+/// The words that must stay. `owners` are the bundle's own modules, types and traits.
+fn fixed(parts: &[Part], owners: &Words) -> Words {
+    let (macros, mut fixed) =
+        (Macros::new(parts.iter().map(|part| &part.tokens[..])), Words::new());
+    let is_own = |word: &str| {
+        owners.contains(word) || matches!(word, "crate" | "$crate" | "self" | "super" | "Self")
+    };
+    for part in parts {
+        visit(&part.tokens, &Within::default(), &mut |t, i, within| {
+            let mut fix = |t: &[Token]| t.walk(&mut |t, i| _ = fixed.insert(t[i].text));
+            let is_fragment_kind = within.matcher && t.back(i, 3) == "$" && t.back(i, 1) == ":";
+            let is_of_outside =
+                t.back(i, 1) == "::" && t[i].kind == Kind::Word && !is_own(t.back(i, 2));
+            let is_outside_macro = t.is_call(i) && !macros.defined.contains(t[i].text);
+            if t[i].kind == Kind::Word
+                && (part.krate == CrateId::PROGRAM
+                    || macros.may_quote(within)
+                    || is_fragment_kind
+                    || is_of_outside
+                    || is_outside_macro)
+            {
+                fix(&t[i..=i]);
+            }
+            if let Some(open) = attributes::at(t, i) {
+                fix(t.inside(open));
+                // `Debug` prints the names of the type and its fields, and the linker reads others.
+                let shows =
+                    |token: &Token| matches!(token.text, "Debug" | "no_mangle" | "export_name");
+                fix(&t[i..items::end(t, i).filter(|_| t.inside(open).holds(shows)).unwrap_or(i)]);
+            }
+            match t[i].text {
+                "extern" if t.text(i + 1) == "{" || t.text(i + 2) == "{" => {
+                    fix(&t[i..t.len().min(i + 3)])
+                }
+                "use" => {
+                    let all = imports::parse(&t[i..]).into_iter();
+                    all.filter(|import| {
+                        matches!(import.path.text(0), "::" | "std" | "core" | "alloc")
+                    })
+                    .for_each(|import| fix(&import.path));
+                }
+                "impl" if items::head(t, i).is_some_and(|head| head.0 == Role::Impl) => {
+                    let [_, of_trait, _] = items::impl_header(t, i);
+                    let name = of_trait.iter().take_while(|token| token.text != "<").last();
+                    let body = items::end(t, i).filter(|_| {
+                        name.is_some_and(|name| {
+                            !owners.contains(name.text)
+                                || of_trait.len() > 1 && of_trait[1].text == "::"
+                        })
+                    });
+                    let members = body.map_or(&[][..], |end| t.inside(end - 1));
+                    (1..members.len())
+                        .filter(|&j| matches!(members[j - 1].text, "fn" | "type" | "const"))
+                        .for_each(|j| fix(&members[j..=j]));
+                }
+                // A format string may capture a variable.
+                text if t[i].kind == Kind::Literal => fixed.extend(
+                    text.split('{')
+                        .skip(1)
+                        .flat_map(|field| words(field.split('}').next().unwrap_or(field))),
+                ),
+                _ => {}
+            }
+        });
+    }
+    fixed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{lexer::example, spell};
+
+    #[test]
+    fn before_and_after() {
+        let library = "struct Wide { digits: u8 } #[derive(Debug)] struct Shown;
+            fn entry(wide: Wide, count: u8, shown: u8) { wide.digits.count(); f!(\"{shown}\") }";
+        let mut parts = [(0, "entry()"), (1, library)]
+            .map(|(id, text)| Part { krate: CrateId(id), tokens: example(text) });
+        let originals = run(&mut parts, &["count"].into(), &["a"].into());
+        let after = "struct b { c: u8 } #[derive(Debug)] struct Shown;
+            fn entry(d: b, count: u8, shown: u8) { d.c.count(); f!(\"{shown}\") }";
+        assert_eq!(spell(&parts[1].tokens), after);
+        assert_eq!(originals["b"], "Wide");
+    }
+}

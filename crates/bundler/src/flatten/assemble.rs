@@ -1,0 +1,237 @@
+//! Puts the program first and each library after it, as a module.
+//!
+//! Order matters to nothing but `macro_rules!`, whose scope runs down the page.
+//! Code is moved only where no macro of the program can spill into it.
+
+use super::exports::Export;
+use super::imports::Imports;
+use super::macros::Macros;
+use super::names::Names;
+use super::passes::Passes;
+use super::{Notes, Part};
+use crate::cargo::Build;
+use crate::load::resolve::{Namespace, Step, Target};
+use crate::load::{Extern, NodeId, Tree};
+use crate::prune::{Keep, Kept};
+use crate::syntax::items::Role;
+use crate::syntax::{attributes, leak, lexer, CrateId, Token, Tokens};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub fn run(build: &Build, tree: &Tree, kept: &Kept, root: &Path) -> (Vec<Part>, Notes) {
+    let names = &Names::new(build, tree, kept);
+    let macros = Macros::new(kept.nodes.keys().map(|&id| &tree[id].tokens[..]));
+    let mut assembler = Assembler {
+        tree,
+        kept,
+        passes: Passes { build, tree, kept, names, macros, root },
+        imports: Imports { tree, kept, names },
+        notes: Notes::default(),
+        exports: Vec::new(),
+    };
+
+    let (head, body) = assembler.program();
+    let mut own_macros = BTreeSet::new();
+    body.walk(&mut |t, i| own_macros.extend(t.rules_of(i).map(|rules| t[rules - 1].text)));
+    let libraries = names
+        .modules
+        .iter()
+        .map(|(&krate, name)| Part { krate, tokens: assembler.library(krate, name) });
+    let (before, after): (Vec<_>, Vec<_>) = libraries.partition(|library| {
+        let mut is_captured = false;
+        library
+            .tokens
+            .walk(&mut |t, i| is_captured |= t.is_call(i) && own_macros.contains(t[i].text));
+        is_captured
+    });
+    let [head, body] = [head, body].map(|tokens| vec![Part { krate: CrateId::PROGRAM, tokens }]);
+    ([head, before, body, after].into_iter().flatten().collect(), assembler.notes)
+}
+
+struct Assembler<'a> {
+    tree: &'a Tree,
+    kept: &'a Kept,
+    passes: Passes<'a>,
+    imports: Imports<'a>,
+    notes: Notes,
+    /// The macros that the current module must hand up.
+    exports: Vec<Export>,
+}
+
+impl Assembler<'_> {
+    /// The program's inner attributes, and its items with `main` before its modules.
+    fn program(&mut self) -> (Vec<Token>, Vec<Token>) {
+        let (tree, root) = (self.tree, self.tree.roots[&CrateId::PROGRAM]);
+        let head = [
+            lexer::quote(&self.recursion_limit(), tree[root].place()),
+            self.inner_attributes(root),
+        ]
+        .concat();
+        let mut items = Vec::from_iter(tree[root].children.iter().map(|&id| (id, self.item(id))));
+        items.retain(|(_, tokens)| !tokens.is_empty());
+
+        let spills = |(id, tokens): &(NodeId, Vec<Token>)| {
+            let passes_on = [tokens, tokens.inside(tokens.len() - 1)]
+                .iter()
+                .any(|t| attributes::find(t, "macro_use").is_some());
+            matches!(tree[*id].role, Role::Macro | Role::Call) || passes_on
+        };
+        let movable = items.iter().rposition(spills).map_or(0, |last| last + 1);
+        let main = items.iter().position(|(id, _)| tree[*id].name == "main").unwrap_or(0);
+        let mut items = Vec::from_iter(items.into_iter().enumerate());
+        for (i, (id, tokens)) in &mut items {
+            if (movable..main).contains(i) && tree[*id].role == Role::Module {
+                tokens[0].gap = leak(format!("\n\n{}", tokens[0].gap.trim_start()));
+                *i = usize::MAX;
+            }
+        }
+        items.sort_by_key(|(i, _)| *i);
+        let mut body = lexer::quote(&self.outside_macros(), tree[root].place());
+        body.extend(self.imports.preludes(root));
+        body.extend(items.into_iter().flat_map(|(_, (_, tokens))| tokens));
+        body.push(Token::space(
+            tree[root].tokens[tree[root].tokens.len() - 1].closing_gap(),
+            tree[root].place(),
+        ));
+        (head, body)
+    }
+
+    /// Only the root can set a recursion limit, so it gets the highest of them all.
+    fn recursion_limit(&self) -> String {
+        let limits =
+            self.tree.roots.values().filter(|&&root| self.kept.has(root)).filter_map(|&root| {
+                let inner = self.tree[root].tokens.inside(self.tree[root].body()?);
+                attributes::find(inner, "recursion_limit")?.get(2)?.string()?.parse::<usize>().ok()
+            });
+        limits.max().map_or(String::new(), |limit| format!("#![recursion_limit = \"{limit}\"]"))
+    }
+
+    /// Only the root can have the `#[macro_use] extern crate` of an excluded crate.
+    fn outside_macros(&self) -> String {
+        let tree = self.tree;
+        let users = tree.macro_uses.iter().filter(|(krate, _)| self.kept.has(tree.roots[krate]));
+        let names = users
+            .flat_map(|(&krate, imports)| imports.iter().map(move |&id| (krate, id)))
+            .filter_map(|(krate, id)| {
+                let Target::Outside(name) = tree.imported(id, Namespace::Type).first()?.target
+                else {
+                    return None;
+                };
+                let Extern::Crate(excluded) = tree.externs.get(&(krate, name))? else {
+                    return None;
+                };
+                Some(&self.passes.build[*excluded].name)
+            });
+        BTreeSet::from_iter(names)
+            .iter()
+            .map(|name| format!("\n#[macro_use]\nextern crate {name} as _;"))
+            .collect()
+    }
+
+    fn library(&mut self, krate: CrateId, name: &str) -> Vec<Token> {
+        let root = self.tree.roots[&krate];
+        let (place, mut body) = (self.tree[root].place(), self.body(root));
+        for export in self.exports.drain(..) {
+            body.extend(lexer::quote(&export.import(), place));
+        }
+        let mut tokens = lexer::quote(&format!("\n\nmod {name}"), place);
+        tokens.extend(file_body(
+            &self.tree[root].tokens[self.tree[root].tokens.len() - 1],
+            body,
+            name,
+        ));
+        tokens
+    }
+
+    fn inner_attributes(&mut self, id: NodeId) -> Vec<Token> {
+        let node = &self.tree[id];
+        self.passes.run(
+            id,
+            node.body().map_or(&[], |body| node.tokens.inside(body)),
+            &mut self.notes,
+        )
+    }
+
+    fn body(&mut self, id: NodeId) -> Vec<Token> {
+        let mut body = self.inner_attributes(id);
+        body.extend(self.imports.preludes(id));
+        body.extend(self.children(id));
+        body
+    }
+
+    fn children(&mut self, id: NodeId) -> Vec<Token> {
+        self.tree[id].children.iter().flat_map(|&child| self.item(child)).collect()
+    }
+
+    fn item(&mut self, id: NodeId) -> Vec<Token> {
+        let (node, Some(&kind)) = (&self.tree[id], self.kept.nodes.get(&id)) else {
+            return Vec::new();
+        };
+        let mut t = match (node.role, node.body()) {
+            (Role::Call, _) if !self.kept.calls.contains(&id) => self.children(id),
+            (Role::Module | Role::Block | Role::Trait | Role::Impl | Role::Extern, Some(at)) => {
+                self.container(id, at)
+            }
+            (Role::Use, _) => {
+                let mut t = self.passes.run(id, &self.imports.item(id), &mut self.notes);
+                self.imports.narrow(id, &mut t);
+                t
+            }
+            (Role::Function, Some(at)) if kind == Keep::Stub => {
+                let stub = lexer::quote(" { unreachable!() }", node.place());
+                let signature = attributes::without(&node.tokens[..at], "inline");
+                self.passes.run(id, &[signature, stub].concat(), &mut self.notes)
+            }
+            (Role::Macro, _)
+                if node.krate != CrateId::PROGRAM
+                    && self.kept.steps.contains(&Step::Export(id)) =>
+            {
+                let (module, export) =
+                    Export::wrap(self.passes.run(id, &node.tokens, &mut self.notes));
+                self.exports.push(export);
+                module
+            }
+            _ => self.passes.run(id, &node.tokens, &mut self.notes),
+        };
+        let is_first_in_file = node.tokens[0].place.line == 1 && node.tokens[0].gap.is_empty();
+        if let Some(first) = t
+            .first_mut()
+            .filter(|first| !first.gap.contains('\n') && (node.site.is_some() || is_first_in_file))
+        {
+            first.gap = "\n";
+        }
+        if !node.remark.is_empty() && !t.is_empty() {
+            t.push(Token::space(node.remark, node.place()));
+        }
+        t
+    }
+
+    fn container(&mut self, id: NodeId, at: usize) -> Vec<Token> {
+        let node = &self.tree[id];
+        let outer = std::mem::take(&mut self.exports);
+        let mut body = self.body(id);
+        for export in &mut self.exports {
+            export.leave(&node.tokens, node.tokens[node.keyword + 1].text, &mut body);
+        }
+        self.exports.splice(..0, outer);
+
+        let (mut t, braces) =
+            (self.passes.run(id, &node.tokens[..at], &mut self.notes), &node.tokens[at]);
+        match node.role == Role::Module && (braces.place.line, braces.place.column) == (1, 1) {
+            true => t.extend(file_body(braces, body, node.name)),
+            false => t.push(braces.holding(body)),
+        }
+        t.extend_from_slice(&node.tokens[at + 1..]);
+        t
+    }
+}
+
+/// A file keeps its own margin when it becomes a module, so its end is labelled.
+fn file_body(braces: &Token, mut body: Vec<Token>, name: &str) -> [Token; 2] {
+    body.iter_mut().take(1).for_each(|first| first.gap = leak(format!("\n{}", first.gap)));
+    let closing = leak(format!("{}\n", braces.closing_gap().trim_end()));
+    [
+        braces.closed_after(body, closing).after(" "),
+        Token::space(leak(format!(" // mod {name}")), braces.place),
+    ]
+}

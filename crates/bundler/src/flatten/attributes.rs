@@ -1,0 +1,110 @@
+//! Drops the attributes that a bundle has no use for, or must not have.
+//!
+//! One crate's `deny` would fall on all the others, and a judge has no native
+//! library to `link`. Attributes for rustdoc, Clippy and rustfmt only cost bytes.
+//! The rest change the program and stay.
+
+use super::macros::Macros;
+use super::rewrite::{rewrite, Edit, Within};
+use crate::syntax::{attributes, lexer, Token, Tokens};
+
+/// Lints that are off anyway, or that are about unused code, which is gone.
+const NEEDLESS: [&str; 8] = [
+    "deprecated",
+    "missing_docs",
+    "unsafe_code",
+    "dead_code",
+    "unused_imports",
+    "unused_macros",
+    "unused",
+    "warnings",
+];
+
+#[derive(Clone, Copy, Default)]
+pub struct Item {
+    /// Whether these are the attributes of a library's root.
+    pub is_library_root: bool,
+    pub is_in_library: bool,
+    /// If so, what it links is that target's own, such as `kernel32`.
+    pub is_for_other_target: bool,
+}
+
+pub fn run(t: &[Token], item: Item, macros: &Macros) -> Vec<Token> {
+    rewrite(t, &Within::default(), &mut |t, i, within| {
+        let open = attributes::at(t, i)?;
+        let length = open + 1 - i;
+        // `$(#[doc = $text])*` cannot lose the variable that it repeats over.
+        if t.inside(open).holds(|token| token.text == "$") || macros.needs_attributes(within) {
+            return Some(Edit::Skip(length));
+        }
+        let is_for_windows = t[i.saturating_sub(2)..i].holds(|token| token.text == "windows");
+        let item = Item { is_for_other_target: item.is_for_other_target || is_for_windows, ..item };
+        let kept = trimmed(t.inside(open), item)
+            .map(|meta| [&t[i..open], &[t[open].holding(meta)]].concat());
+        Some(Edit::Replace(length, kept.unwrap_or_default()))
+    })
+}
+
+/// What is worth keeping of one attribute.
+fn trimmed(meta: &[Token], item: Item) -> Option<Vec<Token>> {
+    let arguments = meta.inside(1).arguments();
+    let with = |name: &'static str, mut parts: Vec<Vec<Token>>| {
+        parts.first_mut()?[0].gap = "";
+        let list = parts.join(&lexer::quote(",", meta[0].place)[0]);
+        Some(vec![Token::new(meta[0].kind, name, meta[0].place), meta[1].closed_after(list, "")])
+    };
+    match meta.text(0) {
+        "doc" | "path" | "must_use" | "deprecated" | "warn" | "deny" | "forbid" => None,
+        "clippy" | "rustfmt" | "crate_name" | "crate_type" | "recursion_limit" => None,
+        "automatically_derived" => None,
+        "macro_export" if item.is_in_library => None,
+        "link" if !item.is_for_other_target => None,
+        "no_std" | "no_builtins" | "macro_use" | "feature" | "type_length_limit"
+            if item.is_library_root =>
+        {
+            None
+        }
+        "allow" | "expect" => {
+            let lints = arguments
+                .iter()
+                .filter(|lint| lint.len() == 1 && !NEEDLESS.contains(&lint[0].text));
+            with("allow", lints.map(|lint| lint.to_vec()).collect())
+        }
+        "cfg_attr" => {
+            let (condition, rest) = arguments.split_first()?;
+            let item = Item {
+                is_for_other_target: item.is_for_other_target
+                    || condition.holds(|token| token.text == "windows"),
+                ..item
+            };
+            let rest = Vec::from_iter(rest.iter().filter_map(|meta| trimmed(meta, item)));
+            rest.first()?;
+            with("cfg_attr", [vec![condition.to_vec()], rest].concat())
+        }
+        _ => Some(meta.to_vec()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{lexer::example, spell};
+
+    #[test]
+    fn before_and_after() {
+        for (before, after) in [
+            ("#[must_use] #[inline] #[link(name = \"z\")] x", "#[inline] x"),
+            (
+                "#[expect(clippy::all, dead_code, overflowing_literals)] x",
+                "#[allow(overflowing_literals)] x",
+            ),
+            (
+                "#[cfg_attr(unix, doc = \"\", cold)] #[cfg_attr(unix, deny(a))] x",
+                "#[cfg_attr(unix, cold)] x",
+            ),
+            ("stringify!(#[must_use])", "stringify!(#[must_use])"),
+        ] {
+            assert_eq!(spell(&run(&example(before), Item::default(), &Macros::default())), after);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Replaces the macros that read the build's surroundings with their values.
+//!
+//! The judge has neither our files nor Cargo's variables, and the bundle's lines
+//! and modules are not the original ones. Every value becomes a literal, so that
+//! `concat!` and format strings still accept it.
+
+use super::rewrite::{rewrite, Edit, Within};
+use super::Notes;
+use crate::load::constants::{self, Env};
+use crate::load::Suspect;
+use crate::syntax::{lexer, Place, Token, Tokens};
+use anyhow::{bail, ensure, Context, Result};
+use std::fs;
+use std::path::Path;
+
+pub struct Surroundings<'a> {
+    pub env: &'a Env,
+    /// The workspace's folder.
+    pub root: &'a Path,
+    pub module_path: &'a str,
+    /// The macro call that made the item, or a call of the macro that it is.
+    pub site: Option<Place>,
+    /// Whether a name is that of a macro of the user's own.
+    pub is_hidden: &'a dyn Fn(&'static str) -> bool,
+}
+
+const NAMES: [&str; 8] =
+    ["env", "option_env", "include_str", "include_bytes", "line", "column", "file", "module_path"];
+
+pub fn run(t: &[Token], around: &Surroundings, notes: &mut Notes) -> Vec<Token> {
+    rewrite(t, &Within::default(), &mut |t, start, within| {
+        let i = [0, 2, 3]
+            .map(|n| start + n)
+            .into_iter()
+            .find(|&i| NAMES.contains(&t.text(i)) && constants::call_start(t, i) == start)?;
+        let is_std =
+            i > start || !matches!(t.back(i, 1), "$" | "::") && !(around.is_hidden)(t[i].text);
+        if !t.is_call(i) || !is_std || within.is_text() {
+            return None;
+        }
+        let value = value(&t[i..], t[start].place, within, around).unwrap_or_else(|error| {
+            let suspect = Suspect { place: t[i].place, reason: format!("{error:#}") };
+            // Something of the right type, for code that never runs.
+            let stand_in = match t[i].text {
+                "env" | "include_str" => Some(r#""""#.into()),
+                "include_bytes" => Some(r#"b"""#.into()),
+                _ => None,
+            };
+            if stand_in.is_some() || t[i].text == "option_env" {
+                &mut notes.faults
+            } else {
+                &mut notes.suspects
+            }
+            .push(suspect);
+            stand_in
+        });
+        Some(Edit::Replace(i + 3 - start, lexer::quote(&value?, t[i].place)))
+    })
+}
+
+/// The text to put in place of the call that `t` starts with, if it needs replacing.
+fn value(
+    t: &[Token],
+    own: Place,
+    within: &Within,
+    around: &Surroundings,
+) -> Result<Option<String>> {
+    let name = t[0].text;
+    let argument = || {
+        constants::string(t.inside(2), around.env)
+            .with_context(|| format!("cannot tell what this `{name}!` reads"))
+    };
+    // What a macro wrote belongs to the place of its call.
+    let place = around.site.filter(|_| t[0].expansion > 0 || within.rules).unwrap_or(own);
+    Ok(Some(match name {
+        "env" | "option_env" => {
+            let variable = argument()?;
+            let is_local =
+                |value: &String| Path::new(value).is_absolute() && Path::new(value).exists();
+            match (name, around.env.get(&variable)) {
+                (_, Some(value)) if is_local(value) => bail!("`{variable}` is a local path"),
+                ("env", Some(value)) => format!("{value:?}"),
+                ("env", None) => bail!("`{variable}` is not set"),
+                (_, Some(value)) => format!("::core::option::Option::Some({value:?})"),
+                // The judge may set it, as some do `ONLINE_JUDGE`.
+                (_, None) => return Ok(None),
+            }
+        }
+        "include_str" | "include_bytes" => {
+            let file = place.file.path.with_file_name("").join(argument()?);
+            let bytes =
+                fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+            match name {
+                "include_str" => format!("{:?}", String::from_utf8(bytes)?),
+                _ => format!("b\"{}\"", bytes.escape_ascii()),
+            }
+        }
+        _ => match position(name, place, within, around) {
+            Err(_) if within.message => return Ok(None),
+            position => position?,
+        },
+    }))
+}
+
+fn position(name: &str, place: Place, within: &Within, around: &Surroundings) -> Result<String> {
+    ensure!(
+        !within.rules,
+        "`{name}!` in a macro names the place of each call, which bundling moves"
+    );
+    Ok(match name {
+        "line" => format!("{}u32", place.line),
+        "column" => format!("{}u32", place.column),
+        "file" => {
+            let file = place.file.path.strip_prefix(around.root);
+            format!("{:?}", file.ok().context("`file!` is a local path here")?)
+        }
+        _ => format!("{:?}", [&[around.module_path], &within.modules[..]].concat().join("::")),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{lexer::example, spell};
+
+    #[test]
+    fn before_and_after() {
+        let env = &Env::from([("A".into(), "a".into())]);
+        let around = Surroundings {
+            env,
+            root: "".as_ref(),
+            module_path: "lib::m",
+            site: None,
+            is_hidden: &|name| name == "column",
+        };
+        for (before, after, noted) in [
+            (r#"env!(concat!("A")), option_env!("B")"#, r#""a", option_env!("B")"#, 0),
+            (
+                "\n::std::line!(), column!(), file!(), module_path!()",
+                r#"2u32, column!(), "lib.rs", "lib::m""#,
+                0,
+            ),
+            (r#"env!("B")"#, r#""""#, 1),
+            (
+                "macro_rules! m { () => { line!(); panic!(line!()) } }",
+                "macro_rules! m { () => { line!(); panic!(line!()) } }",
+                1,
+            ),
+        ] {
+            let mut notes = Notes::default();
+            assert_eq!(spell(&run(&example(before), &around, &mut notes)), after);
+            assert_eq!(notes.suspects.len() + notes.faults.len(), noted, "{before}");
+        }
+    }
+}

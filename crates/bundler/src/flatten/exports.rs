@@ -1,0 +1,96 @@
+//! Makes a library's exported macro reachable as `library::name!`.
+//!
+//! `#[macro_export]` would put it in the bundle's root, to collide with namesakes
+//! and with the program's imports. Instead it gets a module to itself, where `use`
+//! can mean nothing but the macro, and imports hand it up to the library's root:
+//!
+//! ```text
+//! #[macro_use]
+//! pub(crate) mod __input {
+//!     macro_rules! input { … }
+//!     pub(crate) use input;
+//! }
+//! pub(crate) use __input::input;
+//! ```
+
+use crate::syntax::{attributes, leak, lexer, spell, Token, Tokens};
+
+/// `use warn;` is ambiguous, since macros and attributes share a namespace. Such
+/// a macro is defined as `warn_`, and always called by path.
+pub fn is_attribute(name: &str) -> bool {
+    let attributes = "allow cfg cold deny deprecated doc expect feature forbid ignore inline link path repr used warn";
+    attributes.split(' ').any(|attribute| attribute == name)
+}
+
+/// A macro on its way up.
+pub struct Export {
+    name: &'static str,
+    /// The path of its own module.
+    module: String,
+    /// The `cfg`s of all that it is inside so far.
+    conditions: String,
+}
+
+fn conditions(item: &[Token]) -> String {
+    let inner = attributes::all(item.inside(item.len() - 1)).filter(|meta| meta.text(0) == "cfg");
+    let all = attributes::all(item).filter(|meta| meta.text(0) == "cfg").chain(inner);
+    all.map(|meta| format!("#[{}] ", spell(meta))).collect()
+}
+
+impl Export {
+    /// Puts a definition in its own module.
+    pub fn wrap(mut definition: Vec<Token>) -> (Vec<Token>, Self) {
+        let at = attributes::skip(&definition, 0) + 2;
+        let (name, place, gap) = (definition[at].text, definition[at].place, definition[0].gap);
+        let export = Self {
+            name,
+            module: format!("__{}", definition[at].name()),
+            conditions: conditions(&definition),
+        };
+        let mut import = name.to_owned();
+        if is_attribute(name) {
+            definition[at].text = leak(format!("{name}_"));
+            import = format!("{name}_ as {name}");
+        }
+        definition[0].gap = "\n";
+        definition.extend(lexer::quote(&format!("\npub(crate) use {import};"), place));
+        let mut module = lexer::quote(
+            &format!("{}#[macro_use]\npub(crate) mod {}", export.conditions, export.module),
+            place,
+        );
+        module[0].gap = gap;
+        module.push(Token::group("{", Vec::new(), place).closed_after(definition, "\n").after(" "));
+        (module, export)
+    }
+
+    /// Steps out of a module, whose `body` must offer what its parent cannot reach.
+    pub fn leave(&mut self, module: &[Token], name: &str, body: &mut Vec<Token>) {
+        let last = self.module.rsplit("::").next().unwrap_or_default().to_owned();
+        if last != self.module {
+            let import = format!("\n{}pub(crate) use self::{};", self.conditions, self.module);
+            body.extend(lexer::quote(&import, module[0].place));
+        }
+        self.conditions += &conditions(module);
+        self.module = format!("{name}::{last}");
+    }
+
+    /// Its import into the library's root.
+    pub fn import(&self) -> String {
+        format!("\n{}pub(crate) use self::{}::{};", self.conditions, self.module, self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::lexer::example;
+
+    #[test]
+    fn before_and_after() {
+        let (mut body, mut export) = Export::wrap(example("macro_rules! warn {}"));
+        export.leave(&example("#[cfg(unix)] mod a {}"), "a", &mut body);
+        let after = "#[macro_use]\npub(crate) mod __warn {\nmacro_rules! warn_ {}\npub(crate) use warn_ as warn;\n}";
+        assert_eq!(spell(&body), after);
+        assert_eq!(export.import(), "\n#[cfg(unix)] pub(crate) use self::a::__warn::warn;");
+    }
+}

@@ -1,0 +1,150 @@
+//! Writes the `use`s that are kept, and those that stand in for a crate's preludes.
+
+use super::names::Names;
+use crate::load::resolve::{Namespace, Step};
+use crate::load::{Extern, NodeId, Tree};
+use crate::prune::Kept;
+use crate::syntax::{attributes, imports, lexer, CrateId, Token, Tokens};
+
+pub struct Imports<'a> {
+    pub tree: &'a Tree,
+    pub kept: &'a Kept,
+    pub names: &'a Names<'a>,
+}
+
+impl Imports<'_> {
+    /// What is left of a `use` or an `extern crate`. Crates that it starts from
+    /// become `::name`, which the `paths` pass then rewrites.
+    pub fn item(&self, id: NodeId) -> Vec<Token> {
+        let (tree, node) = (self.tree, &self.tree[id]);
+        let is_kept = |child: &NodeId| self.kept.has(*child) && !self.is_the_module(*child);
+        let (head, rest) = node.tokens.split_at(node.keyword + 1);
+        if node.tokens[node.keyword].text == "extern" {
+            let is_std = matches!(
+                tree.externs.get(&(node.krate, rest[1].name())),
+                Some(Extern::Builtin(_)) | None
+            );
+            let whole = node.tokens.clone();
+            return match node.children.iter().any(is_kept) {
+                true if is_std && node.krate == CrateId::PROGRAM => whole,
+                true => attributes::without(&whole, "macro_use"),
+                false => Vec::new(),
+            };
+        }
+        let (branches, end) = rest.split_at(rest.len() - 1);
+        let mut children = node.children.iter();
+        match imports::retain(branches, &mut || children.next().is_some_and(is_kept)) {
+            Some(branches) => [head, &self.anchored(id, &branches), end].concat(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Macros and the libraries' modules are private to the bundle, so a `pub use`
+    /// of one must be too.
+    pub fn narrow(&self, id: NodeId, t: &mut Vec<Token>) {
+        let tree = self.tree;
+        let is_private = |&child: &NodeId| {
+            let is_root = |id: NodeId| tree[id].parent.is_none();
+            tree.imported(child, Namespace::Type)
+                .iter()
+                .any(|route| route.node().is_some_and(is_root))
+                || tree.imported(child, Namespace::Macro).iter().any(|route| route.node().is_some())
+        };
+        let mut kept = tree[id]
+            .children
+            .iter()
+            .filter(|&&child| self.kept.has(child) && tree[child].name != "*");
+        let start = attributes::skip(t, 0);
+        if t.text(start) == "pub" && t.text(start + 1) == "use" && kept.any(is_private) {
+            t.splice(start + 1..start + 1, lexer::quote("(crate)", t[start].place));
+        }
+    }
+
+    /// Whether an import gives the program's root a library under its module's own name.
+    fn is_the_module(&self, import: NodeId) -> bool {
+        let (tree, node) = (self.tree, &self.tree[import]);
+        let routes = tree.imported(import, Namespace::Type);
+        let mut modules = self.names.modules.iter().filter(|(_, &name)| name == node.name);
+        node.scope == tree.roots[&CrateId::PROGRAM]
+            && modules.any(|(krate, _)| {
+                routes.iter().any(|route| route.node() == Some(tree.roots[krate]))
+            })
+    }
+
+    fn anchored(&self, id: NodeId, branch: &[Token]) -> Vec<Token> {
+        let (tree, first) = (self.tree, &branch[0]);
+        if first.text == "{" {
+            let parts = Vec::from_iter(
+                first.inner().arguments().into_iter().map(|inner| self.anchored(id, inner)),
+            );
+            return vec![first.holding(parts.join(&lexer::quote(",", first.place)[0]))];
+        }
+        let name = if first.text == "::" { branch[1].name() } else { first.name() };
+        let starts_here = |&&child: &&NodeId| {
+            tree[child].import.as_ref().is_some_and(|import| import.path.text(0) == first.text)
+        };
+        let is_crate = first.text == "::"
+            || tree[id]
+                .children
+                .iter()
+                .filter(starts_here)
+                .any(|&child| tree.names_crate(child, name));
+        let Some(path) = self.needed_path(tree[id].scope, name).filter(|_| is_crate) else {
+            return branch.to_vec();
+        };
+        let mut tokens = branch.to_vec();
+        if first.text != "::" {
+            tokens[0].gap = "";
+            tokens.insert(0, lexer::quote("::", first.place)[0].after(first.gap));
+        }
+        // The last segment is the name that it is imported as.
+        let rename = Some(format!(" as {}", tokens[1].text))
+            .filter(|_| !path.ends_with(&format!("::{name}")));
+        match (rename, tokens.len()) {
+            (Some(rename), 2) => tokens.extend(lexer::quote(&rename, first.place)),
+            (Some(rename), 4) if tokens[3].text == "{" => {
+                let each = tokens[3].inner().arguments().into_iter().map(|inner| match inner {
+                    [only] if only.text == "self" => {
+                        [inner, &lexer::quote(&rename, first.place)].concat()
+                    }
+                    _ => inner.to_vec(),
+                });
+                tokens[3] = tokens[3]
+                    .holding(Vec::from_iter(each).join(&lexer::quote(",", first.place)[0]));
+            }
+            _ => {}
+        }
+        tokens
+    }
+
+    /// The path of a crate, if its bare name would not find it from a scope.
+    fn needed_path(&self, scope: NodeId, name: &'static str) -> Option<String> {
+        let path = self.names.of_name(self.tree[scope].krate, name)?;
+        let is_beside = self.tree.module(scope) == self.tree.roots[&CrateId::PROGRAM]
+            && path == format!("crate::{name}");
+        (!is_beside).then_some(path)
+    }
+
+    /// The imports of the crates and macros that a module names without any.
+    pub fn preludes(&self, module: NodeId) -> Vec<Token> {
+        let mut text = String::new();
+        for step in &self.kept.steps {
+            let import =
+                match *step {
+                    Step::Crate(scope, name) if scope == module => self
+                        .needed_path(module, name)
+                        .map(|path| match path.ends_with(&format!("::{name}")) {
+                            true => path,
+                            false => format!("{path} as {name}"),
+                        }),
+                    Step::MacroUse(scope, name, from) if scope == module => self
+                        .names
+                        .of_name(self.tree[module].krate, from)
+                        .map(|path| format!("{path}::{name}")),
+                    _ => None,
+                };
+            text.extend(import.map(|import| format!("\nuse {import};")));
+        }
+        lexer::quote(&text, self.tree[module].place())
+    }
+}

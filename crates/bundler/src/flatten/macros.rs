@@ -1,0 +1,89 @@
+//! What the bundle's `macro_rules!` do with their arguments, as far as names tell.
+//!
+//! A property spreads from a macro to all that may call it, so each is a closure.
+
+use super::rewrite::{visit, Within};
+use crate::syntax::{attributes, Kind, Token, Tokens};
+use std::collections::BTreeSet;
+
+type Names = BTreeSet<&'static str>;
+
+#[derive(Default)]
+pub struct Macros {
+    pub defined: Names,
+    /// Those that need some of the attributes or doc comments that they are given.
+    reading_attributes: Names,
+    /// Those that make a `cfg` of their arguments.
+    pub configuring: Names,
+    /// Whether any may print its arguments, outside a panic's message or the like.
+    has_quoting: bool,
+}
+
+impl Macros {
+    pub fn new<'a>(code: impl Iterator<Item = &'a [Token]>) -> Self {
+        let (mut macros, mut all) = (Self::default(), Vec::new());
+        for t in code {
+            t.walk(&mut |t, i| {
+                all.extend(t.rules_of(i).map(|rules| (t[rules - 1].name(), t.inside(rules))))
+            });
+            visit(t, &Within::default(), &mut |t, i, within| {
+                let has_variable =
+                    || !t.is_call(i) || t.inside(i + 2).holds(|token| token.text == "$");
+                macros.has_quoting |= t[i].text == "stringify" && !within.message && has_variable();
+            });
+        }
+        let reaching = |seed: &dyn Fn(&[Token]) -> bool| {
+            let mut names =
+                Names::from_iter(all.iter().filter(|(_, rules)| seed(rules)).map(|m| m.0));
+            while let Some(caller) = all.iter().find(|(name, rules)| {
+                !names.is_empty()
+                    && !names.contains(name)
+                    && rules.holds(|token| names.contains(token.text))
+            }) {
+                names.insert(caller.0);
+            }
+            names
+        };
+        macros.defined = all.iter().map(|m| m.0).collect();
+        macros.reading_attributes = reaching(&reads_attributes);
+        macros.configuring = reaching(&configures);
+        macros.configuring.insert("cfg_select");
+        macros
+    }
+
+    /// Whether a macro may miss an attribute or a doc comment here.
+    pub fn needs_attributes(&self, within: &Within) -> bool {
+        within.is_text() || within.calls.iter().any(|name| self.reading_attributes.contains(name))
+    }
+
+    /// Whether the program may print the tokens here, with their spaces.
+    pub fn may_quote(&self, within: &Within) -> bool {
+        within
+            .calls
+            .iter()
+            .any(|&name| name == "stringify" || self.has_quoting && self.defined.contains(name))
+    }
+}
+
+fn reads_attributes(rules: &[Token]) -> bool {
+    let mut found = false;
+    for matcher in (0..rules.len()).filter(|&i| rules.text(i + 1) == "=>") {
+        rules.inside(matcher).walk(&mut |t, i| {
+            // `$(#[$attribute:meta])*` takes whatever there is, or nothing.
+            let takes_any =
+                |open: usize| t.len() == open + 1 && i == 0 && t.inside(open).text(0) == "$";
+            found |= attributes::at(t, i).is_some_and(|open| !takes_any(open));
+        });
+    }
+    found
+}
+
+fn configures(rules: &[Token]) -> bool {
+    let mut found = false;
+    rules.walk(&mut |t, i| {
+        let arguments = t.inside(i + 1 + usize::from(t.is(i + 1, Kind::Punct)));
+        found |=
+            matches!(t[i].text, "cfg" | "cfg_attr") && arguments.holds(|token| token.text == "$");
+    });
+    found
+}

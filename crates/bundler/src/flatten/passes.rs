@@ -1,0 +1,137 @@
+//! Runs the passes over the tokens of one item.
+
+use super::comments::Docs;
+use super::macros::Macros;
+use super::names::Names;
+use super::{attributes, builtins, comments, paths, rules, Notes};
+use crate::cargo::Build;
+use crate::load::resolve::{Namespace, Step};
+use crate::load::{options, NodeId, Suspect, Tree};
+use crate::prune::{Keep, Kept};
+use crate::syntax::items::Role;
+use crate::syntax::{macro_rules, CrateId, Place, Token, Tokens};
+use std::path::Path;
+
+pub struct Passes<'a> {
+    pub build: &'a Build,
+    pub tree: &'a Tree,
+    pub kept: &'a Kept,
+    pub names: &'a Names<'a>,
+    pub macros: Macros,
+    /// The workspace's folder.
+    pub root: &'a Path,
+}
+
+impl Passes<'_> {
+    /// `t` is all or part of a node's tokens.
+    pub fn run(&self, id: NodeId, t: &[Token], notes: &mut Notes) -> Vec<Token> {
+        let node = &self.tree[id];
+        let Some(callers) = self.kept.callers.get(&id) else {
+            let faults = notes.faults.len();
+            let output = self.in_crate(id, t, (node.krate, node.site), false, notes);
+            if self.kept.nodes[&id] == Keep::Idle || node.role == Role::Macro {
+                notes.suspects.extend(notes.faults.drain(faults..));
+            }
+            return output;
+        };
+
+        // A macro's `cfg`, `env!` and `crate` belong to whoever calls it.
+        let is_shared = callers.iter().any(|caller| caller.0 != callers[0].0);
+        let mut own = Notes::default();
+        let t = &macro_rules::open_fragments(t);
+        let mut versions = callers.iter().map(|&(krate, file)| {
+            let site = Place { file, line: 0, column: 0 };
+            (krate, self.in_crate(id, t, (krate, Some(site)), is_shared, &mut own))
+        });
+        let (first, output) = versions.next().unwrap_or((node.krate, Vec::new()));
+        if let Some((other, place)) = versions
+            .find_map(|(krate, version)| Some((krate, first_difference(&output, &version)?)))
+        {
+            let [one, other] = [first, other].map(|krate| &self.build[krate].name);
+            let reason = match one == other {
+                true => "this macro reads a different file in each folder that calls it".into(),
+                false => format!("this macro means one thing in `{one}` and another in `{other}`"),
+            };
+            notes.suspects.push(Suspect { place, reason });
+        }
+        // The rule with a fault may never be taken.
+        notes.suspects.extend(own.faults.into_iter().chain(own.suspects));
+        output
+    }
+
+    fn in_crate(
+        &self,
+        id: NodeId,
+        t: &[Token],
+        (krate, site): (CrateId, Option<Place>),
+        is_shared: bool,
+        notes: &mut Notes,
+    ) -> Vec<Token> {
+        let (build, tree, macros, node) = (self.build, self.tree, &self.macros, &self.tree[id]);
+        let is_root = node.parent.is_none();
+        let t = rules::run(t, &|option| options::for_certain(build, krate, option), macros);
+
+        let docs = match node.krate {
+            CrateId::PROGRAM => Docs::All,
+            _ if is_root || build[node.krate].is_foreign() => Docs::None,
+            _ => Docs::OfModules,
+        };
+        let t = comments::run(&t, docs, macros);
+
+        let item = attributes::Item {
+            is_library_root: is_root && krate != CrateId::PROGRAM,
+            is_in_library: node.krate != CrateId::PROGRAM,
+            is_for_other_target: node.is_for_other_target,
+        };
+        let t = attributes::run(&t, item, macros);
+
+        let modules = tree
+            .lineage(node.scope)
+            .filter(|&up| tree[up].role == Role::Module && tree[up].parent.is_some());
+        let mut path =
+            Vec::from_iter(modules.map(|up| tree[up].name).chain([&*build[node.krate].name]));
+        path.reverse();
+        let is_hidden = |name| {
+            let is_local = node.tokens.holds(|token| token.text == "macro_rules")
+                && macros.defined.contains(name);
+            is_local
+                || tree
+                    .look_up(tree.position(id), name, Namespace::Macro)
+                    .iter()
+                    .any(|route| route.node().is_some())
+        };
+        let around = builtins::Surroundings {
+            env: build[krate].env(),
+            root: self.root,
+            module_path: &path.join("::"),
+            site,
+            is_hidden: &is_hidden,
+        };
+        let t = builtins::run(&t, &around, notes);
+
+        let roots = paths::Roots {
+            krate,
+            depth: path.len() - 1,
+            is_shared,
+            of_crate: &|krate| self.names.of_crate(krate),
+            of_name: &|name| self.names.of_name(krate, name),
+            exports: &|name| {
+                tree.bound(tree.roots[&krate], name)
+                    .iter()
+                    .any(|&id| self.kept.steps.contains(&Step::Export(id)))
+            },
+        };
+        paths::run(&t, &roots, macros, notes)
+    }
+}
+
+fn first_difference(one: &[Token], other: &[Token]) -> Option<Place> {
+    let mut pairs = one.iter().zip(other);
+    pairs.find_map(|(a, b)| {
+        if a.text == b.text {
+            first_difference(a.inner(), b.inner())
+        } else {
+            Some(a.place)
+        }
+    })
+}

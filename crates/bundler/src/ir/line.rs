@@ -1,0 +1,100 @@
+//! The pieces of one line of IR.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece<'a> {
+    /// `%name`: a value, a block or a type. A label is one too.
+    Local(&'a str),
+    /// `@name`
+    Global(&'a str),
+    /// A keyword, a number, a string or a sign.
+    Other(&'a str),
+}
+
+/// Without what only concerns linking, optimisation or debugging.
+pub fn pieces(line: &str) -> impl Iterator<Item = Piece<'_>> {
+    let is_label = line.split(' ').next().is_some_and(|first| first.ends_with(':'));
+    let mut rest = if is_label { "" } else { line };
+    let label = line.split(':').next().filter(|_| is_label).map(Piece::Local);
+    label.into_iter().chain(std::iter::from_fn(move || loop {
+        rest = rest.trim_start_matches([' ', ',']);
+        let first = rest.chars().next().filter(|&c| c != ';')?;
+        let start = usize::from(matches!(first, '%' | '@' | '!' | '#') || rest.starts_with("c\""));
+        let length = match rest[start..].strip_prefix('"') {
+            Some(quoted) => quoted.find('"')? + 2,
+            None => rest[start..]
+                .find(|c: char| !c.is_alphanumeric() && !"_.$-+".contains(c))
+                .unwrap_or(rest.len() - start),
+        };
+        let piece;
+        (piece, rest) = rest.split_at((start + length).max(first.len_utf8()));
+        match first {
+            '%' => return Some(Piece::Local(&piece[1..])),
+            '@' => return Some(Piece::Global(&piece[1..])),
+            '!' | '#' => {}
+            _ if is_linkage(piece) => {}
+            _ => return Some(Piece::Other(piece)),
+        }
+    }))
+}
+
+#[rustfmt::skip]
+fn is_linkage(word: &str) -> bool {
+    matches!(word,
+        "private" | "internal" | "hidden" | "protected" | "dso_local" | "unnamed_addr"
+        | "local_unnamed_addr" | "linkonce_odr" | "weak_odr" | "comdat" | "dllexport")
+}
+
+/// The symbols that a text names, at some speed.
+pub fn globals(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().filter(|line| line.contains('@')).flat_map(pieces);
+    lines.filter_map(|piece| if let Piece::Global(name) = piece { Some(name) } else { None })
+}
+
+/// The function that a `call` or an `invoke` names.
+pub fn callee<'a>(pieces: &[Piece<'a>]) -> Option<&'a str> {
+    pieces.windows(2).find_map(|pair| match pair {
+        [Piece::Global(name), Piece::Other("(")] => Some(*name),
+        _ => None,
+    })
+}
+
+/// The instruction's name, such as `call`.
+pub fn operation<'a>(pieces: &[Piece<'a>]) -> &'a str {
+    match pieces {
+        [Piece::Local(_), Piece::Other("="), Piece::Other(name), ..] | [Piece::Other(name), ..] => {
+            name
+        }
+        _ => "",
+    }
+}
+
+/// The instructions of a function. One that spans lines is joined.
+pub fn instructions(function: &str) -> Vec<(&str, Vec<Piece<'_>>)> {
+    let mut found: Vec<(&str, Vec<Piece>)> = Vec::new();
+    for line in function
+        .lines()
+        .filter(|line| !line.is_empty() && !line.trim_start().starts_with([';', '#']))
+    {
+        match found.last_mut().filter(|_| line.starts_with("   ") || line.starts_with("  ]")) {
+            // The last line is the one with the place in the source.
+            Some(last) => *last = (line, [&last.1[..], &Vec::from_iter(pieces(line))].concat()),
+            None => found.push((line, pieces(line).collect())),
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Piece::*, *};
+
+    #[test]
+    fn only_meaning_is_left() {
+        let line = r#"  %"a b" = call hidden i8 @f(ptr c"@;", i8 -1) #3, !dbg !7 ; note"#;
+        let call =
+            [Local("\"a b\""), Other("="), Other("call"), Other("i8"), Global("f"), Other("(")];
+        let arguments = [Other("ptr"), Other("c\"@;\""), Other("i8"), Other("-1"), Other(")")];
+        assert_eq!(Vec::from_iter(pieces(line)), [&call[..], &arguments].concat());
+        assert_eq!(Vec::from_iter(pieces("bb2:    ; preds = %start")), [Local("bb2")]);
+    }
+}

@@ -1,0 +1,155 @@
+//! The modules of one program, joined by symbol.
+
+use super::{demangle, line, Location, Module, Unreadable};
+use rustc_hash::FxHashSet;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+pub struct Program {
+    /// The binary's own is first.
+    modules: Vec<Rc<Module>>,
+}
+
+/// A function or a global.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub module: &'a Module,
+    pub symbol: &'a str,
+    /// Empty if it is defined elsewhere, as in `std` or in the C library.
+    pub text: &'a str,
+}
+
+/// One instance of a function that the program can reach.
+pub struct Function {
+    /// As in the source: `add`.
+    pub name: &'static str,
+    /// With its types: `<lib::Big as core::ops::Add<u8>>::add`.
+    pub full_name: String,
+    /// Whether it is a trait's own method, which the `impl` does not override.
+    pub is_provided: bool,
+    /// The names of those that it calls, where the IR has them.
+    pub callees: Vec<&'static str>,
+    /// Unknown if it is defined elsewhere.
+    pub location: Option<Location>,
+}
+
+impl PartialEq for Item<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.symbol == other.symbol
+            && (self.text.is_empty() || std::ptr::eq(self.module, other.module))
+    }
+}
+
+impl Eq for Item<'_> {}
+
+impl Hash for Item<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.symbol.hash(state);
+    }
+}
+
+impl<'a> Item<'a> {
+    pub fn is_function(&self) -> bool {
+        self.text.starts_with("define ")
+    }
+
+    pub fn first_line(&self) -> &'a str {
+        self.text.lines().next().unwrap_or_default()
+    }
+
+    fn source_name(&self) -> Option<&'static str> {
+        let last = || demangle(self.symbol).leak().rsplit("::").next();
+        if self.text.is_empty() {
+            last()
+        } else {
+            self.module.source_name(self.first_line())
+        }
+    }
+
+    pub fn location(&self) -> Option<Location> {
+        self.module.location(self.first_line())
+    }
+}
+
+impl Program {
+    pub fn new(modules: Vec<Rc<Module>>) -> Result<Self, Unreadable> {
+        let program = Self { modules };
+        let has_lines =
+            |item: &Item| item.is_function() && item.location().is_some_and(|at| at.line > 0);
+        if !program.roots().iter().any(|root| root.symbol == "main") {
+            return Err(Unreadable("it has no `main`".into()));
+        }
+        let own = &program.modules[0];
+        match own.definitions.keys().any(|symbol| has_lines(&program.item(own, symbol))) {
+            true => Ok(program),
+            false => Err(Unreadable("it has no line numbers".into())),
+        }
+    }
+
+    /// What a symbol means in one module.
+    pub fn item<'a>(&'a self, module: &'a Module, symbol: &'a str) -> Item<'a> {
+        let mut all = [module].into_iter().chain(self.modules.iter().map(|module| &**module));
+        let found = all.find_map(|module| {
+            Some(Item { module, symbol, text: module.definitions.get(symbol)? })
+        });
+        found.unwrap_or(Item { module, symbol, text: "" })
+    }
+
+    /// All that acts without being called: `main`, the allocator, exported symbols,
+    /// `#[used]` statics and what assembly names.
+    pub fn roots(&self) -> Vec<Item<'_>> {
+        let mut roots = Vec::new();
+        for module in &self.modules {
+            for (&symbol, &text) in &module.definitions {
+                let is_mangled =
+                    symbol.starts_with("_R") || symbol.trim_matches('"').starts_with("_ZN");
+                let is_own = text.starts_with("define internal ")
+                    || text.starts_with('@') && text.contains("= private ")
+                    || symbol.starts_with("__rustc_debug");
+                if matches!(symbol, "llvm.used" | "llvm.compiler.used") {
+                    roots.extend(line::globals(text).skip(1).map(|name| self.item(module, name)));
+                } else if !is_mangled && !is_own || symbol.contains("7___rustc") {
+                    roots.push(self.item(module, symbol));
+                }
+            }
+            let words = module.assembly.iter().flat_map(|line| crate::syntax::words(line));
+            roots.extend(
+                words.filter(|word| word.starts_with("_R")).map(|name| self.item(module, name)),
+            );
+        }
+        let mut seen = FxHashSet::default();
+        roots.retain(|root| !root.symbol.starts_with("__rustc_debug") && seen.insert(*root));
+        roots
+    }
+
+    pub fn assembly(&self) -> impl Iterator<Item = &str> {
+        self.modules.iter().flat_map(|module| module.assembly.iter().copied())
+    }
+
+    /// Every item that these lead to, themselves included.
+    pub fn reachable<'a>(&'a self, mut items: Vec<Item<'a>>) -> Vec<Item<'a>> {
+        let (mut seen, mut done) = (FxHashSet::from_iter(items.iter().copied()), 0);
+        while let Some(&item) = items.get(done) {
+            let named = line::globals(item.text).map(|symbol| self.item(item.module, symbol));
+            items.extend(named.filter(|&next| seen.insert(next)));
+            done += 1;
+        }
+        items
+    }
+
+    pub fn functions(&self) -> Vec<Function> {
+        let items = self.reachable(self.roots()).into_iter();
+        let functions = items.filter(|item| item.is_function() || item.text.is_empty());
+        let describe = |item: Item| Function {
+            name: item.source_name().unwrap_or_default(),
+            callees: line::globals(item.text)
+                .skip(1)
+                .filter_map(|symbol| self.item(item.module, symbol).source_name())
+                .collect(),
+            is_provided: item.symbol.starts_with("_RNvY") || item.symbol.starts_with("_RINvY"),
+            full_name: demangle(item.symbol),
+            location: item.location(),
+        };
+        functions.map(describe).collect()
+    }
+}

@@ -1,0 +1,32 @@
+//! `bundle` flattens a Cargo binary and its dependencies into one file for an
+//! online judge. The manual is `docs/bundling.md`. The library exists only to serve
+//! the two commands, and is no stable interface.
+//!
+//! Each folder imports only from those above it in this table.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `syntax`, `judges`, `ir` | Tokens and macros; what judges accept; LLVM IR |
+//! | `cargo` | Has Cargo build the program, and records each call of rustc |
+//! | `load` | Reads all crates into one tree of items, and resolves paths in it |
+//! | `prune` | Chooses the items to keep, starting from the functions in the IR |
+//! | `flatten` | Rewrites those to stand in one crate |
+//! | `emit` | Prints them, under their licences |
+//! | `verify` | Compares the bundle's IR with that of the Cargo build |
+//! | `pipeline` | Runs all this, and prunes less if it must |
+//! | `command` | The command line, settings and reports |
+
+mod cargo;
+mod command;
+mod emit;
+mod flatten;
+mod ir;
+mod judges;
+mod load;
+mod pipeline;
+mod prune;
+mod syntax;
+mod verify;
+
+#[doc(hidden)]
+pub use command::main;

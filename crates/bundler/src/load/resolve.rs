@@ -1,0 +1,440 @@
+//! What a path means.
+//!
+//! This follows Rust's rules for modules, imports, globs, privacy and the three
+//! namespaces. Where a `cfg` leaves a choice, it gives every alternative. It knows
+//! nothing of types, so it stops at one: `Vec<T>::new` is the compiler's to resolve.
+
+use super::{Extern, NodeId, Tree};
+use crate::syntax::items::Role;
+use crate::syntax::{CrateId, Token, Tokens};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+pub const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Node(NodeId),
+    /// Something of `std` or of an excluded crate, by its own name.
+    Outside(&'static str),
+    /// Something of a crate of procedural macros.
+    Procedural(CrateId),
+}
+
+/// What a path needs on its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    /// A module or an import.
+    Node(NodeId),
+    /// A macro's `#[macro_export]`.
+    Export(NodeId),
+    /// A crate by its bare name, in a module.
+    Crate(NodeId, &'static str),
+    /// A macro by its bare name, in a module, from the `#[macro_use] extern crate` of a name.
+    MacroUse(NodeId, &'static str, &'static str),
+}
+
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub target: Target,
+    pub steps: Vec<Step>,
+    /// How many of the path's segments come after the target.
+    pub left: usize,
+}
+
+/// Where a path stands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub scope: NodeId,
+    pub macros: Option<NodeId>,
+}
+
+type Answers<Question> = RefCell<FxHashMap<Question, Rc<[Route]>>>;
+
+/// Answers so far, and the imports being followed.
+#[derive(Default)]
+pub struct Memo {
+    imports: Answers<(NodeId, Namespace)>,
+    names: Answers<(NodeId, &'static str, Namespace)>,
+    open: RefCell<Vec<NodeId>>,
+    /// How often an import was met while another was being followed through it.
+    cycles: Cell<usize>,
+    /// What each glob imports from, once `resolve_globs` has found it.
+    globs: FxHashMap<NodeId, Rc<[Route]>>,
+}
+
+impl Memo {
+    pub(super) fn forget(&mut self) {
+        if !self.imports.get_mut().is_empty() || !self.names.get_mut().is_empty() {
+            (self.imports, self.names) = Default::default();
+        }
+    }
+}
+
+impl Route {
+    fn to(target: Target) -> Self {
+        Self { target, steps: Vec::new(), left: 0 }
+    }
+
+    fn after(mut self, steps: &[Step]) -> Self {
+        self.steps.extend(steps);
+        self
+    }
+
+    pub fn node(&self) -> Option<NodeId> {
+        match self.target {
+            Target::Node(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+impl Tree {
+    pub fn position(&self, id: NodeId) -> Position {
+        Position { scope: self[id].scope, macros: self[id].macros }
+    }
+
+    /// Finds what a crate's globs import from. One may lead through another, so
+    /// this repeats until no more is found. `afresh` also redoes those found before.
+    pub(super) fn resolve_globs(&mut self, krate: CrateId, afresh: bool) {
+        let globs = self.named("*").iter().copied().filter(|&id| self[id].krate == krate);
+        let mut waiting =
+            Vec::from_iter(globs.filter(|id| afresh || !self.memo.globs.contains_key(id)));
+        loop {
+            let found =
+                Vec::from_iter(waiting.iter().map(|&id| (id, self.imported(id, Namespace::Type))));
+            let before = std::mem::take(&mut waiting).len();
+            for (id, routes) in found {
+                match routes.is_empty() {
+                    true => waiting.push(id),
+                    false => _ = self.memo.globs.insert(id, routes),
+                }
+            }
+            self.memo.forget();
+            if waiting.len() == before {
+                return;
+            }
+        }
+    }
+
+    /// `path` holds its segments, and `::` only if it starts with one.
+    pub fn resolve(&self, at: Position, path: &[Token], namespace: Namespace) -> Vec<Route> {
+        let module = self.module(at.scope);
+        let node = |id| vec![Route::to(Target::Node(id))];
+        let root = |krate| self.roots.get(&krate).map_or(Vec::new(), |&root| node(root));
+        let (routes, rest) = match path {
+            [] => return Vec::new(),
+            [first, name, rest @ ..] if first.text == "::" => {
+                let found = self.extern_crate(self[module].krate, name.name());
+                (vec![Route::to(found.unwrap_or(Target::Outside(name.name())))], rest)
+            }
+            [first, rest @ ..] => match first.text {
+                "crate" => (root(self[module].krate), rest),
+                "$crate" => (root(first.place.file.krate), rest),
+                "self" => (node(module), rest),
+                "super" => (node(self.module(self[module].scope)), rest),
+                _ if rest.is_empty() => return self.look_up(at, first.name(), namespace),
+                _ => (self.look_up(at, first.name(), Namespace::Type), rest),
+            },
+        };
+        match rest.is_empty() && namespace != Namespace::Type {
+            true => Vec::new(),
+            false => self.follow(routes, rest, namespace, module),
+        }
+    }
+
+    /// Goes on from some routes through more segments, which `from` must be able to see.
+    pub fn follow(
+        &self,
+        routes: Vec<Route>,
+        rest: &[Token],
+        namespace: Namespace,
+        from: NodeId,
+    ) -> Vec<Route> {
+        let Some((segment, later)) = rest.split_first() else { return routes };
+        let mut found = Vec::new();
+        for mut route in routes {
+            let Some(module) = route.node().filter(|&id| self[id].role == Role::Module) else {
+                match route.target {
+                    Target::Outside(_) => {
+                        route.target = Target::Outside(rest[rest.len() - 1].name())
+                    }
+                    _ => route.left += rest.len(),
+                }
+                found.push(route);
+                continue;
+            };
+            route.steps.push(Step::Node(module));
+            let inside = |name, namespace| self.in_module(module, name, namespace, from);
+            let mut next = match segment.text {
+                "super" => vec![Route::to(Target::Node(self.module(self[module].scope)))],
+                _ => inside(
+                    segment.name(),
+                    if later.is_empty() { namespace } else { Namespace::Type },
+                ),
+            };
+            if next.is_empty()
+                && NAMESPACES.iter().all(|&any| inside(segment.name(), any).is_empty())
+            {
+                next = inside("*", Namespace::Type);
+                next.iter_mut().for_each(|glob| glob.target = Target::Outside(segment.name()));
+            }
+            let next = next.into_iter().map(|next| next.after(&route.steps)).collect();
+            found.extend(self.follow(next, later, namespace, from));
+        }
+        found
+    }
+
+    /// A name by itself. `_` finds all nameless imports, and `*` all globs from outside.
+    pub fn look_up(&self, at: Position, name: &'static str, namespace: Namespace) -> Vec<Route> {
+        let mut found = Vec::new();
+        if namespace == Namespace::Macro {
+            for id in self.macros_in_scope(at.macros, name) {
+                found.push(Route::to(Target::Node(id)));
+                let is_shared = |up: NodeId| self.lineage(at.scope).any(|around| around == up);
+                if !self.lineage(id).any(|up| self[up].is_conditional && !is_shared(up)) {
+                    return found;
+                }
+            }
+        }
+        let (module, krate) = (self.module(at.scope), self[at.scope].krate);
+        let mut scope = at.scope;
+        while found.is_empty() {
+            found.extend_from_slice(&self.in_own_scope(scope, name, namespace));
+            if scope == module {
+                break;
+            }
+            scope = self[scope].scope;
+        }
+        if found.is_empty() && namespace == Namespace::Type {
+            let target = self.extern_crate(krate, name);
+            found
+                .extend(target.map(|target| Route::to(target).after(&[Step::Crate(module, name)])));
+        } else if found.is_empty() && namespace == Namespace::Macro {
+            found = self.used_macro(module, name);
+        }
+        found
+    }
+
+    /// Whether a word in a scope is the name of a crate, and of nothing nearer.
+    pub fn names_crate(&self, import: NodeId, name: &'static str) -> bool {
+        self.memo.open.borrow_mut().push(import);
+        let routes = self.look_up(self.position(import), name, Namespace::Type);
+        self.memo.open.borrow_mut().pop();
+        routes.iter().any(|route| matches!(route.steps[..], [Step::Crate(..)]))
+    }
+
+    /// What an import brings into one namespace.
+    pub fn imported(&self, id: NodeId, namespace: Namespace) -> Rc<[Route]> {
+        let import = self[id]
+            .import
+            .as_ref()
+            .filter(|i| !i.path.is_empty() && (namespace == Namespace::Type || !i.only_type));
+        let Some(import) = import else { return Rc::default() };
+        let cycles = self.memo.cycles.get();
+        if let Some(depth) = self.memo.open.borrow().iter().rev().position(|&open| open == id) {
+            self.memo.cycles.set(cycles + depth);
+            return Rc::default();
+        }
+        if let Some(known) = self.memo.imports.borrow().get(&(id, namespace)) {
+            return known.clone();
+        }
+        self.memo.open.borrow_mut().push(id);
+        let mut routes = self.resolve(self.position(id), &import.path, namespace);
+        // It may be from a crate that only another target depends on.
+        if self[id].is_for_other_target
+            && self.resolve(self.position(id), &import.path[..1], Namespace::Type).is_empty()
+            && routes.is_empty()
+        {
+            routes.extend(import.path.last().map(|last| Route::to(Target::Outside(last.name()))));
+        }
+        self.memo.open.borrow_mut().pop();
+        let is_macro = import.path.iter().filter(|token| token.text != "::").count() > 1;
+        routes.retain(|route| {
+            !matches!(route.target, Target::Procedural(_))
+                || is_macro == (namespace == Namespace::Macro)
+        });
+        for route in &mut routes {
+            // The import itself is rewritten to name the crate by its path.
+            let own = Step::Crate(self.module(self[id].scope), import.path[0].name());
+            route.steps.retain(|step| *step != own);
+            route.steps.push(Step::Node(id));
+        }
+        let routes: Rc<[Route]> = routes.into();
+        // A failure may be due to another import that is still being followed.
+        if !routes.is_empty()
+            || self.memo.cycles.get() == cycles
+            || self.memo.open.borrow().is_empty()
+        {
+            self.memo.imports.borrow_mut().insert((id, namespace), routes.clone());
+        }
+        routes
+    }
+
+    fn extern_crate(&self, krate: CrateId, name: &'static str) -> Option<Target> {
+        Some(match self.externs.get(&(krate, name)) {
+            Some(Extern::Crate(id)) if self.excluded.contains(id) => Target::Outside(name),
+            Some(Extern::Crate(id)) if self.procedural.contains(id) => Target::Procedural(*id),
+            Some(Extern::Crate(id)) => Target::Node(*self.roots.get(id)?),
+            Some(Extern::Builtin(name)) => Target::Outside(name),
+            None => return matches!(name, "std" | "core").then_some(Target::Outside(name)),
+        })
+    }
+
+    /// Latest first. A call that was expanded late stands for the macros that it defines.
+    fn macros_in_scope(&self, latest: Option<NodeId>, name: &'static str) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        for id in std::iter::successors(latest, |&id| self[id].macros) {
+            let defined = if self[id].role == Role::Call { self.members(id) } else { vec![id] };
+            let is_it = |id: &NodeId| self[*id].role == Role::Macro && self[*id].name == name;
+            found.extend(defined.into_iter().rev().filter(is_it));
+        }
+        found
+    }
+
+    fn used_macro(&self, module: NodeId, name: &'static str) -> Vec<Route> {
+        for &id in self.macro_uses.get(&self[module].krate).into_iter().flatten().rev() {
+            let item = &self[self[id].parent.unwrap_or(id)];
+            let list =
+                crate::syntax::attributes::find(&item.tokens, "macro_use").unwrap_or_default();
+            let is_asked =
+                list.len() < 2 || list.inside(1).iter().any(|token| token.name() == name);
+            let root = self.imported(id, Namespace::Type).first().and_then(Route::node);
+            let found = root
+                .filter(|_| is_asked)
+                .map(|root| self.in_module(root, name, Namespace::Macro, module));
+            if let Some(found) = found.filter(|found| !found.is_empty()) {
+                let step = Step::MacroUse(module, name, item.tokens[item.keyword + 2].name());
+                return found.into_iter().map(|route| route.after(&[step])).collect();
+            }
+        }
+        Vec::new()
+    }
+
+    fn in_own_scope(&self, scope: NodeId, name: &'static str, namespace: Namespace) -> Rc<[Route]> {
+        let is_settled = self.memo.open.borrow().is_empty();
+        let key = (scope, name, namespace);
+        if let Some(known) = self.memo.names.borrow().get(&key).filter(|_| is_settled) {
+            return known.clone();
+        }
+        let routes: Rc<[Route]> = self.in_module(scope, name, namespace, scope).into();
+        if is_settled {
+            self.memo.names.borrow_mut().insert(key, routes.clone());
+        }
+        routes
+    }
+
+    fn in_module(
+        &self,
+        module: NodeId,
+        name: &'static str,
+        namespace: Namespace,
+        from: NodeId,
+    ) -> Vec<Route> {
+        match self.named(name) {
+            [] => Vec::new(),
+            _ => self.search(module, (name, namespace), Some(from), &mut FxHashMap::default()),
+        }
+    }
+
+    /// `from` is the innermost module around all who must see the name, if they
+    /// are in one crate.
+    fn search(
+        &self,
+        module: NodeId,
+        wanted: (&'static str, Namespace),
+        from: Option<NodeId>,
+        seen: &mut FxHashMap<(NodeId, Option<NodeId>), Vec<Route>>,
+    ) -> Vec<Route> {
+        let (name, namespace) = wanted;
+        let sees = |id: NodeId| match self[id].visible_in {
+            None => true,
+            Some(within) => from.is_some_and(|from| self.lineage(from).any(|up| up == within)),
+        };
+        let (mut found, mut hides_globs) = (Vec::new(), false);
+        seen.insert((module, from), Vec::new());
+        for &id in self.bound(module, name) {
+            let mut routes = self.meanings(id, name, namespace);
+            routes.retain(|route| name != "*" || route.node().is_none());
+            // What `std` has under a name may well be in another namespace.
+            let is_sure =
+                routes.iter().any(|route| route.node().is_some() || namespace == Namespace::Type);
+            let is_always =
+                self.lineage(id).take_while(|&up| up != module).all(|up| !self[up].is_conditional);
+            hides_globs |= is_sure && is_always && !matches!(name, "_" | "*");
+            if sees(id) {
+                found.extend(routes);
+            }
+        }
+        let globs = if hides_globs || matches!(name, "std" | "core") {
+            &[]
+        } else {
+            self.bound(module, "*")
+        };
+        let around = from.and_then(|from| {
+            self.lineage(from).find(|&up| self.lineage(module).any(|id| id == up))
+        });
+        for &glob in globs.iter().filter(|&&glob| sees(glob)) {
+            for source in self.memo.globs.get(&glob).into_iter().flat_map(|routes| routes.iter()) {
+                let Some(inner) = source.node() else { continue };
+                // One way to an item is enough, unless a `cfg` may close it.
+                let routes = match seen.get(&(inner, around)) {
+                    None => self.search(inner, wanted, around, seen),
+                    Some(known)
+                        if !known.is_empty()
+                            && self.lineage(glob).any(|up| self[up].is_conditional) =>
+                    {
+                        known.clone()
+                    }
+                    Some(_) => Vec::new(),
+                };
+                found.extend(
+                    routes
+                        .into_iter()
+                        .map(|route| route.after(&source.steps).after(&[Step::Node(inner)])),
+                );
+            }
+        }
+        if !found.is_empty() {
+            seen.insert((module, from), found.clone());
+        }
+        found
+    }
+
+    /// What one binding of a name means in one namespace.
+    fn meanings(&self, id: NodeId, name: &'static str, namespace: Namespace) -> Vec<Route> {
+        let (node, route) = (&self[id], Route::to(Target::Node(id)));
+        let fits = match node.role {
+            Role::Import if name == "*" => {
+                return self.memo.globs.get(&id).map_or(Vec::new(), |routes| routes.to_vec())
+            }
+            Role::Import => return self.imported(id, namespace).to_vec(),
+            Role::Macro if namespace == Namespace::Macro => {
+                return vec![route.after(&[Step::Export(id)])]
+            }
+            Role::Module | Role::Trait | Role::Alias => namespace == Namespace::Type,
+            Role::Function | Role::Constant => namespace == Namespace::Value,
+            // A unit or a tuple struct is a value too, and so is a variant.
+            Role::Type if node.name == name && node.body().is_some() => {
+                namespace == Namespace::Type
+            }
+            Role::Type | Role::Call => namespace != Namespace::Macro,
+            _ => false,
+        };
+        Vec::from_iter(fits.then_some(route))
+    }
+}
+
+/// The segments of a path, as `resolve` takes them.
+pub fn segments(path: &[Token]) -> Vec<Token> {
+    let kept = (0..path.len()).filter(|&i| i == 0 || path.text(i) != "::");
+    kept.map(|i| path[i].clone()).collect()
+}

@@ -1,0 +1,176 @@
+//! What each `impl` is for.
+
+use crate::load::resolve::{segments, Namespace, Target};
+use crate::load::{NodeId, Tree};
+use crate::syntax::items::{self, Role};
+use crate::syntax::{extent, is_primitive, Kind, Token, Tokens};
+use std::collections::BTreeSet;
+use std::iter::successors;
+
+/// The types in some code, by their last names. For `&(u8, lib::Big)` they are
+/// `&`, `(2)`, `u8` and `Big`. An `impl` can apply only where all of its own occur.
+pub type Types = BTreeSet<&'static str>;
+
+#[derive(Default)]
+pub struct Header {
+    /// Empty if it has no trait.
+    pub trait_name: &'static str,
+    /// The trait, if it is in the tree. A `cfg` may leave a choice.
+    pub own_trait: Vec<NodeId>,
+    pub types: Types,
+    /// For each of its types that is in the tree, the items that it may be.
+    pub own_types: Vec<Vec<NodeId>>,
+    pub is_generic: bool,
+    /// The name of the type after `for`, unless that is a parameter or an alias.
+    subject: &'static str,
+    /// All its types in order, the subject's first. Empty if any is left open.
+    pub spelling: Vec<&'static str>,
+}
+
+impl Header {
+    pub fn new(tree: &Tree, id: NodeId) -> Self {
+        let [generics, of_trait, subject] = items::impl_header(&tree[id].tokens, tree[id].keyword);
+        let mut header = Self { is_generic: !generics.is_empty(), ..Self::default() };
+        let (path, arguments) = of_trait.split_at(
+            of_trait.iter().position(|t| t.text.starts_with(['<', '('])).unwrap_or(of_trait.len()),
+        );
+        header.trait_name = path.last().map_or("", Token::name);
+        for route in tree.resolve(tree.position(id), &segments(path), Namespace::Type) {
+            header.own_trait.extend(route.node());
+            header.trait_name = match route.target {
+                Target::Node(own) => tree[own].name,
+                Target::Outside(name) => name,
+                Target::Procedural(_) => continue,
+            };
+        }
+        let starts = successors(Some(1), |&i| Some(extent::until(generics, i, &[","]) + 1))
+            .take_while(|&i| i < generics.len());
+        let parameters = Vec::from_iter(
+            starts.map(|i| generics.text(i + usize::from(generics[i].text == "const"))),
+        );
+        header.add(tree, id, subject, &parameters);
+        header.subject =
+            header.spelling.first().copied().filter(|_| subject.len() == 1).unwrap_or_default();
+        header.add(tree, id, arguments, &parameters);
+        if header.spelling.contains(&"") {
+            header.spelling.clear();
+        }
+        header
+    }
+
+    /// Whether it may be for a type such as `u64`.
+    pub fn is_for(&self, name: &str) -> bool {
+        self.subject.is_empty() || self.subject == name
+    }
+
+    fn add(&mut self, tree: &Tree, id: NodeId, t: &[Token], parameters: &[&str]) {
+        each_type(t, &mut |name, path| {
+            let routes = tree.resolve(tree.position(id), &segments(path), Namespace::Type);
+            let known = match routes.first().map(|route| route.target) {
+                _ if name == "Self"
+                    || path.first().is_some_and(|first| parameters.contains(&first.text)) =>
+                {
+                    ""
+                }
+                Some(Target::Node(own)) if tree[own].role == Role::Alias => {
+                    let aliased = routes.iter().filter_map(|route| route.node());
+                    let behind =
+                        Vec::from_iter(aliased.flat_map(|alias| behind_alias(tree, alias, 0)));
+                    self.own_types.extend(Some(behind).filter(|behind| !behind.is_empty()));
+                    ""
+                }
+                Some(Target::Node(own)) if tree[own].role != Role::Module => {
+                    self.own_types.push(routes.iter().filter_map(|route| route.node()).collect());
+                    if tree[own].role == Role::Call {
+                        name
+                    } else {
+                        tree[own].name
+                    }
+                }
+                Some(Target::Outside(original)) => original,
+                None if name == "_"
+                    || !tree
+                        .resolve(tree.position(id), &segments(path), Namespace::Value)
+                        .is_empty() =>
+                {
+                    ""
+                }
+                _ => name,
+            };
+            self.types.extend(Some(known).filter(|known| !known.is_empty()));
+            self.spelling.push(known);
+        });
+    }
+}
+
+/// The type in the tree that an alias stands for, if it is one.
+fn behind_alias(tree: &Tree, alias: NodeId, depth: usize) -> Vec<NodeId> {
+    let t = &tree[alias].tokens;
+    let value = t.get(extent::until(t, 0, &["="]) + 1..).unwrap_or_default();
+    let length = value.iter().take_while(|token| token.is_name() || token.text == "::").count();
+    let routes = tree.resolve(tree.position(alias), &segments(&value[..length]), Namespace::Type);
+    let each = routes.iter().filter_map(|route| route.node()).flat_map(|id| match tree[id].role {
+        Role::Alias if depth < 8 => behind_alias(tree, id, depth + 1),
+        _ => vec![id],
+    });
+    each.collect()
+}
+
+/// Visits what may be a type: its name, and its path if it has one.
+pub fn each_type(t: &[Token], visit: &mut impl FnMut(&'static str, &[Token])) {
+    const TUPLES: [&str; 13] = [
+        "(0)", "(1)", "(2)", "(3)", "(4)", "(5)", "(6)", "(7)", "(8)", "(9)", "(10)", "(11)",
+        "(12)",
+    ];
+    t.walk(&mut |t, i| match t[i].text {
+        "&" | "&&" => visit("&", &[]),
+        "[" => visit("[", &[]),
+        "(" if !t.is(i.wrapping_sub(1), Kind::Word) || matches!(t[i - 1].text, "for" | "mut") => {
+            let inner = t[i].inner();
+            let starts = successors(Some(0), |&j| Some(extent::until(inner, j, &[","]) + 1));
+            let length = starts.take_while(|&j| j < inner.len()).count();
+            if length != 1 || inner.back(inner.len(), 1) == "," {
+                visit(TUPLES[length.min(12)], &[]);
+            }
+        }
+        word if t.is_name(i)
+            && (t.text(i + 1) != "::"
+                || is_primitive(word)
+                || word.starts_with(char::is_uppercase)) =>
+        {
+            let mut start = i;
+            while t.back(start, 1) == "::" && t.is_name(start.wrapping_sub(2)) {
+                start -= 2;
+            }
+            start -= usize::from(t.back(start, 1) == "::" && t.starts_path(start - 1));
+            visit(word, &t[start..=i]);
+        }
+        _ => {}
+    });
+}
+
+/// The types in some code of a node's, with those behind its aliases and renames.
+pub fn types_in(tree: &Tree, t: &[Token]) -> Types {
+    let (mut types, mut pending) = (Types::new(), Vec::new());
+    let is_type = |name: &str| {
+        let is_own = |&id: &NodeId| matches!(tree[id].role, Role::Type | Role::Alias);
+        !name.starts_with(char::is_lowercase)
+            || is_primitive(name)
+            || tree.named(name).iter().any(is_own)
+    };
+    each_type(t, &mut |name, _| pending.extend(is_type(name).then_some(name)));
+    while let Some(name) = pending.pop() {
+        for &id in tree
+            .named(name)
+            .iter()
+            .filter(|&&id| matches!(tree[id].role, Role::Alias | Role::Import))
+        {
+            each_type(&tree[id].tokens[tree[id].keyword..], &mut |next, _| {
+                pending.extend((next != name && is_type(next)).then_some(next))
+            });
+        }
+        types.insert(name);
+        pending.retain(|next| !types.contains(next));
+    }
+    types
+}

@@ -1,0 +1,71 @@
+//! `cfg` predicates, in a logic of three values.
+//!
+//! Features are known now, while the target is known only to the judge. Reducing
+//! a predicate settles the first kind and leaves an expression in the second:
+//! with the feature on, `all(feature = "fast", unix)` comes to `unix`.
+
+use super::{spell, Kind, Token, Tokens};
+use std::fmt;
+
+#[derive(Clone, PartialEq)]
+pub enum Predicate {
+    Known(bool),
+    Open(String),
+}
+use Predicate::{Known, Open};
+
+/// Says whether an option holds, if that is known. Options are spelled as
+/// `rustc --print cfg` spells them: `unix`, `feature="fast"`.
+pub type Options<'a> = &'a dyn Fn(&str) -> Option<bool>;
+
+impl fmt::Display for Predicate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Known(true) => "all()",
+            Known(false) => "any()",
+            Open(text) => text,
+        })
+    }
+}
+
+pub fn reduce(t: &[Token], options: Options) -> Predicate {
+    let as_written = || Open(spell(t));
+    let option = |option: &str| options(option).map_or_else(as_written, Known);
+    match (t.text(0), t.text(1), t.len()) {
+        (name @ ("true" | "false"), _, 1) => Known(name == "true"),
+        (_, _, 1) if t.is(0, Kind::Fragment) => reduce(t.inside(0), options),
+        (name, _, 1) if t.is(0, Kind::Word) => option(name),
+        (name, "=", 3) => match t.inside(2).first().unwrap_or(&t[2]).string() {
+            Some(value) => option(&format!("{name}={value:?}")),
+            None => as_written(),
+        },
+        (name @ ("all" | "any" | "not"), "(", 2) => {
+            let terms = t.inside(1).arguments().into_iter();
+            combine(name, terms.map(|term| reduce(term, options)).collect())
+        }
+        _ => as_written(),
+    }
+}
+
+/// The predicate of `cfg(…)` or `cfg_attr(…, …)`.
+pub fn condition(meta: &[Token]) -> &[Token] {
+    meta.inside(1).arguments().first().copied().unwrap_or_default()
+}
+
+fn combine(operator: &str, mut terms: Vec<Predicate>) -> Predicate {
+    if operator != "not" {
+        let neutral = operator == "all";
+        terms.retain(|term| *term != Known(neutral));
+        match &terms[..] {
+            [] => return Known(neutral),
+            _ if terms.contains(&Known(!neutral)) => return Known(!neutral),
+            // A macro's `$(…),*` may stand for any number of terms.
+            [Open(only)] if !only.contains('$') => return Open(only.clone()),
+            _ => {}
+        }
+    } else if let [Known(value)] = terms[..] {
+        return Known(!value);
+    }
+    let terms: Vec<_> = terms.iter().map(Predicate::to_string).collect();
+    Open(format!("{operator}({})", terms.join(", ")))
+}

@@ -1,0 +1,237 @@
+//! Where a type, an expression or a statement ends.
+//!
+//! Each function takes a position in a row of tokens and gives the one after the
+//! construct, or `None` if no such construct starts there. Brackets are single
+//! tokens already, so what is left to follow is mostly `<…>` and `|…|`.
+
+use super::{attributes, items, Kind, Token, Tokens};
+
+/// From a `<` to its `>`.
+pub fn angles(t: &[Token], mut i: usize) -> Option<usize> {
+    let mut depth = 0;
+    loop {
+        depth += match t.get(i)?.text {
+            "<" | "<-" => 1,
+            "<<" => 2,
+            ">" | ">=" => -1,
+            ">>" | ">>=" => -2,
+            _ => 0,
+        };
+        i += 1;
+        if depth <= 0 {
+            return Some(i);
+        }
+    }
+}
+
+/// The first token that is `wanted` and outside any `<…>`, or else the end.
+pub fn until(t: &[Token], mut i: usize, wanted: &[&str]) -> usize {
+    while i < t.len() && !wanted.contains(&t[i].text) {
+        i = if matches!(t[i].text, "<" | "<<") { angles(t, i).unwrap_or(i + 1) } else { i + 1 };
+    }
+    i
+}
+
+pub fn visibility(t: &[Token], i: usize) -> usize {
+    let is_scope = matches!(t.inside(i + 1).text(0), "crate" | "self" | "super" | "in");
+    match t.text(i) {
+        "$vis" => i + 1,
+        "pub" => i + 1 + usize::from(t.text(i + 1) == "(" && is_scope),
+        _ => i,
+    }
+}
+
+/// A path as types have them: `a::B<C>`, `<A as B>::C`, `Fn(A) -> B`.
+pub fn path(t: &[Token], mut i: usize) -> Option<usize> {
+    if matches!(t.text(i), "<" | "<<") {
+        i = angles(t, i)?;
+    }
+    loop {
+        i += usize::from(t.text(i) == "::");
+        i = match t.text(i) {
+            "<" | "<<" => i,
+            text if t.is_name(i) || matches!(text, "$path" | "$ty") => i + 1,
+            _ => return None,
+        };
+        match t.text(i) {
+            "<" | "<<" => i = angles(t, i)?,
+            "(" if t.back(i, 1).starts_with("Fn") => return returned(t, i + 1),
+            _ => {}
+        }
+        if t.text(i) != "::" {
+            return Some(i);
+        }
+    }
+}
+
+fn returned(t: &[Token], i: usize) -> Option<usize> {
+    if t.text(i) == "->" {
+        ty(t, i + 1)
+    } else {
+        Some(i)
+    }
+}
+
+pub fn ty(t: &[Token], i: usize) -> Option<usize> {
+    match t.text(i) {
+        "(" | "[" | "!" | "_" | "$ty" => Some(i + 1),
+        "&" | "&&" | "*" | "mut" | "const" | "unsafe" | "?" => ty(t, i + 1),
+        "extern" => ty(t, i + 1 + usize::from(t.is(i + 1, Kind::Literal))),
+        "for" => ty(t, angles(t, i + 1)?),
+        "fn" => returned(t, i + 2),
+        "dyn" | "impl" | "+" => {
+            let end = if t.is(i + 1, Kind::Lifetime) { i + 2 } else { ty(t, i + 1)? };
+            ty(t, end).filter(|_| t.text(end) == "+").or(Some(end))
+        }
+        _ if t.is(i, Kind::Lifetime) && t.back(i, 1).starts_with('&') => ty(t, i + 1),
+        _ => path(t, i).map(|end| end + if t.is_call(end - 1) { 2 } else { 0 }),
+    }
+}
+
+pub fn pattern(t: &[Token], i: usize, with_alternatives: bool) -> Option<usize> {
+    let ends = [",", "=>", "=", "if", "in", ";", if with_alternatives { "," } else { "|" }];
+    let end = until(t, i, &ends);
+    (end > i).then_some(end)
+}
+
+pub fn expression(t: &[Token], i: usize) -> Option<usize> {
+    operation(t, i, true)
+}
+
+/// Operands and the operators between them. In the head of an `if`, a brace
+/// starts the body and not a struct's fields.
+fn operation(t: &[Token], i: usize, has_structs: bool) -> Option<usize> {
+    let mut i = operand(t, i, has_structs)?;
+    loop {
+        i = match t.text(i) {
+            "(" | "[" | "?" => i + 1,
+            "." if t.text(i + 2) == "::" => angles(t, i + 3)?,
+            "." => i + 2,
+            "as" => ty(t, i + 1)?,
+            ".." if t.text(i + 1) == "{" && !has_structs => i + 1,
+            ".." => operand(t, i + 1, has_structs).unwrap_or(i + 1),
+            "," | ";" | "=>" | ":" | "#" | "$" | "@" | "!" | "::" | "->" => return Some(i),
+            _ if t.is(i, Kind::Punct) => operand(t, i + 1, has_structs)?,
+            _ => return Some(i),
+        };
+    }
+}
+
+fn operand(t: &[Token], i: usize, has_structs: bool) -> Option<usize> {
+    let mut i = attributes::skip(t, i);
+    if let Some(end) = block_like(t, i) {
+        return Some(end);
+    }
+    match t.get(i)?.text {
+        "&" if t.text(i + 1) == "raw" && matches!(t.text(i + 2), "const" | "mut") => {
+            operand(t, i + 3, has_structs)
+        }
+        "-" | "!" | "*" | "&" | "&&" | "mut" | "move" | "async" => operand(t, i + 1, has_structs),
+        "let" => operand(t, until(t, i, &["="]) + 1, has_structs),
+        ".." | "..=" | "return" | "break" | "continue" => {
+            i += 1 + usize::from(t.is(i + 1, Kind::Lifetime));
+            operand(t, i, has_structs).or(Some(i))
+        }
+        "||" => operand(t, returned(t, i + 1)?, has_structs),
+        "|" => operand(t, returned(t, until(t, i + 1, &["|"]) + 1)?, has_structs),
+        "(" | "[" | "$expr" | "$literal" => Some(i + 1),
+        _ if t.is(i, Kind::Literal) => Some(i + 1),
+        start => {
+            i = match start {
+                "<" | "<<" => angles(t, i)?,
+                "::" => i,
+                _ => (t.is_name(i) || start == "$path").then_some(i + 1)?,
+            };
+            while t.text(i) == "::" {
+                i = if t.text(i + 1).starts_with('<') { angles(t, i + 1)? } else { i + 2 };
+            }
+            let rest =
+                if t.is_call(i - 1) { 2 } else { usize::from(has_structs && t.text(i) == "{") };
+            Some(i + rest)
+        }
+    }
+}
+
+/// An expression that is a statement without a semicolon.
+fn block_like(t: &[Token], i: usize) -> Option<usize> {
+    match t.text(i) {
+        "{" | "$block" => Some(i + 1),
+        "unsafe" | "const" | "loop" => block_like(t, i + 1),
+        "while" | "match" => Some(operation(t, i + 1, false)? + 1),
+        "for" => Some(operation(t, until(t, i, &["in"]) + 1, false)? + 1),
+        "if" => match operation(t, i + 1, false)? + 1 {
+            end if t.text(end) == "else" => block_like(t, end + 1),
+            end => Some(end),
+        },
+        _ if t.is(i, Kind::Lifetime) && t.text(i + 1) == ":" => block_like(t, i + 2),
+        _ => None,
+    }
+}
+
+/// Without its semicolon.
+pub fn statement(t: &[Token], i: usize) -> Option<usize> {
+    match t.text(attributes::skip(t, i)) {
+        "let" => Some((i..t.len()).find(|&j| t[j].text == ";").unwrap_or(t.len())),
+        "$stmt" => Some(i + 1),
+        _ => items::declaration_end(t, i).or_else(|| expression(t, i)),
+    }
+}
+
+/// Whatever an attribute before `i` applies to, with its `,` or `;`: a statement,
+/// an arm, an argument or, if `has_types`, a field, a variant or a parameter.
+pub fn element(t: &[Token], i: usize, has_types: bool) -> Option<usize> {
+    let i = attributes::skip(t, i);
+    let arrow = (i..t.len()).find(|&j| matches!(t[j].text, "=>" | "," | ";"));
+    let value = match arrow {
+        Some(arrow) if t[arrow].text == "=>" => arrow + 1,
+        _ if t.text(i + 1) == ":" && t.is_name(i) => i + 2,
+        _ => i,
+    };
+    let end = match t.text(value + 2) {
+        _ if has_types => until(t, i, &[","]),
+        "{" if t.is_call(value) && t.text(value + 3) != "." => value + 3,
+        _ => match block_like(t, value) {
+            Some(end) if !matches!(t.text(end), "." | "?") => end,
+            _ => statement(t, value)?,
+        },
+    };
+    let is_whole = end == t.len() || matches!(t.back(end, 1), "{" | ";");
+    match t.text(end) {
+        "," | ";" => Some(end + 1),
+        _ => is_whole.then_some(end),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{lexer::example, spell};
+
+    /// Each construct must end at the `@`.
+    fn check(end: impl Fn(&[Token], usize) -> Option<usize>, texts: &[&'static str]) {
+        for text in texts {
+            let t = example(text);
+            assert_eq!(spell(&t[..end(&t, 0).expect(text)]), text.split(" @").next().unwrap());
+        }
+    }
+
+    #[test]
+    fn types() {
+        check(ty, &["u8 @", "&'a mut [u8] @", "A<B<C, D>> @", "<A as B<C>>::D @"]);
+        check(ty, &["dyn Fn(u8) -> Vec<u8> + 'a + Send @", "unsafe extern \"C\" fn() @"]);
+    }
+
+    #[test]
+    fn expressions() {
+        check(expression, &["a < b @", "|a, b| a.f::<A, B>()? @", "S { a }.a as M<A, B> @"]);
+        check(expression, &["if let S { a } = b { 1 } else { 2 } + 3 @", "0.. @", "m![] @"]);
+    }
+
+    #[test]
+    fn elements() {
+        let code =
+            ["A | B if c => {} @", "A => f(), @", "let a = b; @", "if a {} @", "a: 1 < 2, @"];
+        check(|t, i| element(t, i, false), &code);
+        check(|t, i| element(t, i, true), &["pub a: Map<A, B>, @", "A(u8) = 1, @"]);
+    }
+}

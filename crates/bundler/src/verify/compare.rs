@@ -1,0 +1,406 @@
+//! Walks two programs in pairs, from everything that acts without being called.
+//!
+//! Names do not count, since bundling changes them: two functions are the same if
+//! their instructions are, and if what they name is the same in turn.
+
+use super::messages::{classify, Callee, Flow};
+use crate::cargo::rustc::FILE;
+use crate::ir::line::{self, Piece};
+use crate::ir::{demangle, Item, Location, Module, Program};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, VecDeque};
+use std::path::Path;
+use std::rc::Rc;
+
+pub struct Rules<'a> {
+    /// Whether a file is one of the build's sources, and not one of `std`'s.
+    pub is_own: &'a dyn Fn(&Path) -> bool,
+    /// Whether a place in those is in the text of a panic or of `eprint!`.
+    pub is_in_message: &'a dyn Fn(&Location) -> bool,
+    /// The names of the crates from a registry or a repository.
+    pub published: &'a [&'a str],
+    /// What each shortened name in the bundle stands for.
+    pub originals: &'a BTreeMap<&'static str, &'static str>,
+    /// The editions of the crates, and of the bundle.
+    pub editions: &'a [u16],
+    pub edition: u16,
+}
+
+/// Where the two programs part, in the terms of the Cargo build's own code.
+#[derive(Clone, Default)]
+pub struct Difference {
+    pub function: String,
+    pub start: Option<Location>,
+    pub at: Option<Location>,
+    /// The cause, if the IR itself shows it.
+    pub cause: Option<&'static str>,
+}
+
+/// An item of the Cargo build, and its counterpart in the bundle.
+pub type Pair<'a> = [Item<'a>; 2];
+
+pub fn compare(cargo: &Program, bundle: &Program, rules: &Rules) -> Result<(), Difference> {
+    let mut walk = Walk {
+        programs: [cargo, bundle],
+        rules,
+        names: RefCell::default(),
+        harmless: RefCell::default(),
+        partners: FxHashMap::default(),
+    };
+    let mut pending = VecDeque::from(walk.roots()?);
+    let mut seen = FxHashSet::default();
+    // Each pair has the own function and the line that led to it.
+    while let Some((pair, blame)) = pending.pop_front() {
+        if !seen.insert(pair) {
+            continue;
+        }
+        let is_own = walk.is_own(pair[0]);
+        let blame_at = |line| if is_own { Some((pair[0], line)) } else { blame };
+        match walk.items(pair) {
+            Ok(named) => {
+                pending.extend(named.into_iter().map(|(next, line)| (next, blame_at(line))))
+            }
+            Err((line, cause)) => {
+                let (item, line) = blame_at(line).unwrap_or((pair[0], line));
+                let at =
+                    item.module.location(line).filter(|at| at.line > 0 && (rules.is_own)(&at.file));
+                return Err(Difference {
+                    function: demangle(item.symbol),
+                    start: item.location(),
+                    at,
+                    cause,
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+pub struct Walk<'a> {
+    pub programs: [&'a Program; 2],
+    pub rules: &'a Rules<'a>,
+    names: RefCell<FxHashMap<&'a str, Rc<str>>>,
+    pub harmless: RefCell<FxHashMap<Item<'a>, bool>>,
+    /// Variables and `TypeId`s must match one to one. Holds both directions.
+    partners: FxHashMap<(usize, Rc<str>), Rc<str>>,
+}
+
+/// The pairs that two items name, each with its line in the first. Or else the
+/// line at which they part, and the cause if it is known.
+pub type Outcome<'a> = Result<Vec<(Pair<'a>, &'a str)>, (&'a str, Option<&'static str>)>;
+
+type Blame<'a> = Option<(Item<'a>, &'a str)>;
+
+impl<'a> Walk<'a> {
+    pub fn name(&self, symbol: &'a str) -> Rc<str> {
+        let name = || {
+            if symbol.contains("__bundle__") {
+                self.unshortened(&demangle(symbol))
+            } else {
+                demangle(symbol)
+            }
+        };
+        self.names.borrow_mut().entry(symbol).or_insert_with(|| name().into()).clone()
+    }
+
+    /// Some text of the bundle's, with the names that the source has.
+    pub fn unshortened(&self, text: &str) -> String {
+        let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
+        let each = text.split_inclusive(is_apart).flat_map(|part| {
+            let (word, sign) = part.split_at(part.trim_end_matches(is_apart).len());
+            [self.rules.originals.get(word).copied().unwrap_or(word), sign]
+        });
+        each.collect()
+    }
+
+    pub fn is_own(&self, item: Item) -> bool {
+        item.is_function() && item.location().is_some_and(|at| (self.rules.is_own)(&at.file))
+    }
+
+    fn roots(&self) -> Result<Vec<(Pair<'a>, Blame<'a>)>, Difference> {
+        let [ours, theirs] = self.programs.map(|program| {
+            let mut roots = program.roots();
+            roots.sort_by_cached_key(|root| {
+                (
+                    short(&self.name(root.symbol)),
+                    root.text.split_once(" = ").filter(|_| !root.is_function()).map(|text| text.1),
+                    self.name(root.symbol),
+                )
+            });
+            roots
+        });
+        let names = |roots: &[Item<'a>]| {
+            Vec::from_iter(roots.iter().map(|root| short(&self.name(root.symbol))))
+        };
+        if names(&ours) != names(&theirs) {
+            let lone = |one: &[Item<'a>], other| {
+                one.iter()
+                    .copied()
+                    .find(|root| !names(other).contains(&short(&self.name(root.symbol))))
+            };
+            let root = lone(&ours, &theirs);
+            let function =
+                root.or(lone(&theirs, &ours)).map_or("main".into(), |root| demangle(root.symbol));
+            let cause = Some("an allocator or an exported symbol is in only one of the two");
+            return Err(Difference {
+                function,
+                start: root.and_then(|root| root.location()),
+                at: None,
+                cause,
+            });
+        }
+        let [our_assembly, their_assembly] = self.programs.map(|program| {
+            let plain = |word: &str| {
+                if word.starts_with("_R") {
+                    short(&demangle(word))
+                } else {
+                    word.into()
+                }
+            };
+            let mut lines =
+                Vec::from_iter(program.assembly().map(|line| {
+                    Vec::from_iter(line.split_inclusive([' ', '"', '[', ']', ',', '@', '+']).map(
+                        |word| plain(word.trim_end_matches([' ', '"', '[', ']', ',', '@', '+'])),
+                    ))
+                }));
+            lines.sort();
+            lines
+        });
+        if our_assembly != their_assembly {
+            return Err(Difference {
+                function: "global_asm!".into(),
+                cause: Some("the assembly differs"),
+                ..Difference::default()
+            });
+        }
+        Ok(ours.into_iter().zip(theirs).map(|(a, b)| ([a, b], None)).collect())
+    }
+
+    fn items(&mut self, pair @ [a, b]: Pair<'a>) -> Outcome<'a> {
+        let (names, differs) =
+            (pair.map(|item| self.name(item.symbol)), Err((a.first_line(), None)));
+        if a.text.is_empty() || b.text.is_empty() {
+            // One may borrow from `std` a generic function that the other instantiates.
+            let last = |name: &str| {
+                name.split("::<").next().and_then(|path| path.rsplit("::").next()).map(String::from)
+            };
+            let is_borrowed = pair.iter().any(|item| item.is_function())
+                && !self.is_own(a)
+                && last(&names[0]) == last(&names[1]);
+            return if is_borrowed || names[0] == names[1] && a.text == b.text {
+                Ok(Vec::new())
+            } else {
+                differs
+            };
+        }
+        if !a.is_function() {
+            let is_variable = line::pieces(a.text).any(|piece| piece == Piece::Other("global"));
+            return match is_variable && !self.are_partners(pair.map(|item| item.symbol.into())) {
+                true => differs,
+                false => self.constants(pair),
+            };
+        }
+        let is_own = self.is_own(a);
+        let reflects = ["TypeId", "type_id", "core::any::", "downcast"]
+            .iter()
+            .any(|word| names[0].contains(word));
+        if !is_own && reflects && !self.are_partners(names.clone()) {
+            return differs;
+        }
+        let exact = self.functions(pair, is_own);
+        let names_a_type = || {
+            line::globals(b.text)
+                .filter(|symbol| is_data(symbol))
+                .any(|symbol| self.programs[1].item(b.module, symbol).text.contains("__bundle__::"))
+        };
+        match exact {
+            // These hold a hash or the name of a type. Being `std`'s, they are known by their own name.
+            _ if !is_own && (reflects || names_a_type()) => self.by_name(pair),
+            Err((_, None)) => self.across_editions(pair, is_own).ok_or(()).or(exact),
+            _ => exact,
+        }
+    }
+
+    fn are_partners(&mut self, [ours, theirs]: [Rc<str>; 2]) -> bool {
+        *self.partners.entry((0, ours.clone())).or_insert(theirs.clone()) == theirs
+            && *self.partners.entry((1, theirs)).or_insert(ours.clone()) == ours
+    }
+
+    /// Whether a constant of the bundle's is a `Location` in the bundle.
+    fn is_location(&self, item: Item<'a>) -> bool {
+        let is_file = |symbol| {
+            self.programs[1].item(item.module, symbol).text.contains(&format!("c\"{FILE}"))
+        };
+        item.text.contains(LOCATION) && line::globals(item.text).nth(1).is_some_and(is_file)
+    }
+
+    fn constants(&self, pair @ [a, b]: Pair<'a>) -> Outcome<'a> {
+        if self.is_location(b) && (a.text.contains(LOCATION)) {
+            return Ok(Vec::new());
+        }
+        let [ours, theirs] = pair.map(|item| Vec::from_iter(line::pieces(item.text).skip(1)));
+        let mut named = Vec::new();
+        match self.pieces(pair, [&ours, &theirs], false, &mut Locals::default(), &mut named) {
+            true => Ok(named.into_iter().map(|next| (next, "")).collect()),
+            false => Err(("", None)),
+        }
+    }
+
+    fn functions(&self, pair @ [a, _]: Pair<'a>, is_own: bool) -> Outcome<'a> {
+        let [ours, theirs] = pair.map(|item| Flow::new(item.text));
+        let (mut named, mut locals) = (Vec::new(), Locals::default());
+        let class = |symbol| classify(&self.name(symbol));
+        let mut first_difference = None;
+        for (i, ((text, pieces), (_, other))) in
+            ours.instructions.iter().zip(&theirs.instructions).enumerate()
+        {
+            let callees = [pieces, other].map(|pieces| line::callee(pieces).filter(|_| i > 0));
+            let is_message = callees[0].is_some_and(|callee| class(callee) != Callee::Other)
+                && ours.leads_to(i, class) != Callee::Other;
+            let mut found = Vec::new();
+            if !self.pieces(pair, [pieces, other], is_message, &mut locals, &mut found) {
+                first_difference = first_difference.or(Some(*text));
+                // Room for variables comes first, and has no line to blame.
+                if a.module.location(text).is_some() && i > 0 {
+                    return Err((text, None));
+                }
+            }
+            if let [Some(ours), Some(theirs)] = callees {
+                if !self.follows(a, text, [ours, theirs], is_own, is_message)? {
+                    found.retain(|next| next[0].symbol != ours);
+                }
+            }
+            named.extend(found.into_iter().map(|next| (next, *text)));
+        }
+        match first_difference
+            .or((ours.instructions.len() != theirs.instructions.len()).then_some(a.first_line()))
+        {
+            Some(text) => Err((text, None)),
+            None => Ok(named),
+        }
+    }
+
+    /// Whether to go on into the functions that a line calls. Some ask where or
+    /// what the code is, and a bundle has another answer.
+    pub fn follows(
+        &self,
+        caller: Item<'a>,
+        line: &'a str,
+        callees: [&'a str; 2],
+        is_own: bool,
+        is_message: bool,
+    ) -> Result<bool, (&'a str, Option<&'static str>)> {
+        let [ours, theirs] = callees.map(|symbol| self.name(symbol));
+        let cause = match &*ours {
+            name if name.starts_with("core::any::type_name") => {
+                (ours != theirs).then_some("`type_name` gives another answer in a bundle")
+            }
+            name if name.starts_with("<core::panic::location::Location")
+                && name.ends_with("::caller") =>
+            {
+                Some("`caller` gives another place in a bundle")
+            }
+            // The lengths of its pieces are part of its name.
+            name => return Ok(!(is_message && name.starts_with("<core::fmt::Arguments"))),
+        };
+        let is_shown =
+            || !caller.module.location(line).is_some_and(|at| (self.rules.is_in_message)(&at));
+        match cause.filter(|_| is_own && is_shown()) {
+            Some(cause) => Err((line, Some(cause))),
+            None => Ok(false),
+        }
+    }
+
+    /// Compares one line of each, and adds the globals that they name.
+    fn pieces(
+        &self,
+        pair: Pair<'a>,
+        [ours, theirs]: [&[Piece<'a>]; 2],
+        is_message: bool,
+        locals: &mut Locals<'a>,
+        named: &mut Vec<Pair<'a>>,
+    ) -> bool {
+        let modules = pair.map(|item| item.module);
+        // A message's text is followed by its length.
+        let mut awaits_length = false;
+        ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|pieces| match pieces {
+                (Piece::Global(a), Piece::Global(b)) if is_message && is_data(a) && is_data(b) => {
+                    awaits_length = true;
+                    true
+                }
+                (Piece::Global(a), Piece::Global(b)) => {
+                    named.push([
+                        self.programs[0].item(modules[0], a),
+                        self.programs[1].item(modules[1], b),
+                    ]);
+                    true
+                }
+                (Piece::Local(a), Piece::Local(b)) => {
+                    same_type(modules, [a, b]).unwrap_or_else(|| locals.are_partners(a, b))
+                }
+                (Piece::Other(a), Piece::Other(b))
+                    if awaits_length
+                        && [a, b].iter().all(|n| n.parse::<u64>().is_ok())
+                        && !is_alignment(ours, a) =>
+                {
+                    awaits_length = false;
+                    true
+                }
+                (a, b) => a == b,
+            })
+    }
+}
+
+/// The type of a `Location`, with pointers of eight bytes or of four.
+const LOCATION: &str = "constant <{ ptr, [1";
+
+/// Whether a number among some pieces follows `align`.
+fn is_alignment(pieces: &[Piece], number: &str) -> bool {
+    pieces.windows(2).any(
+        |pair| matches!(pair, [Piece::Other("align"), Piece::Other(n)] if std::ptr::eq(*n, number)),
+    )
+}
+
+/// Whether a symbol is that of a constant without a name in the source.
+pub fn is_data(symbol: &str) -> bool {
+    symbol.starts_with("alloc_") || symbol.starts_with("anon.")
+}
+
+/// If two names are those of types, whether these have one layout.
+fn same_type(modules: [&Module; 2], names: [&str; 2]) -> Option<bool> {
+    let [ours, theirs] = [modules[0].types.get(names[0])?, modules[1].types.get(names[1])?]
+        .map(|text| Vec::from_iter(line::pieces(text)));
+    Some(
+        ours.len() == theirs.len()
+            && ours.iter().zip(&theirs).all(|pieces| match pieces {
+                (Piece::Local(a), Piece::Local(b)) => same_type(modules, [a, b]) == Some(true),
+                (a, b) => a == b,
+            }),
+    )
+}
+
+/// The values and blocks of two functions, matched one to one.
+#[derive(Default)]
+struct Locals<'a>([FxHashMap<&'a str, &'a str>; 2]);
+
+impl<'a> Locals<'a> {
+    fn are_partners(&mut self, a: &'a str, b: &'a str) -> bool {
+        *self.0[0].entry(a).or_insert(b) == b && *self.0[1].entry(b).or_insert(a) == a
+    }
+}
+
+/// A name without its crates and modules: `<lib::a::Big as core::Add>::add` becomes
+/// `<Big as Add>::add`. That much of it survives bundling.
+pub fn short(name: &str) -> String {
+    let parts = Vec::from_iter(name.split("::"));
+    let each = parts.iter().zip(parts.iter().skip(1)).map(|(part, next)| {
+        let before = part.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        match before.len() < part.len() && !next.starts_with(['<', '{']) {
+            true => before.to_owned(),
+            false => format!("{part}::"),
+        }
+    });
+    each.chain(parts.last().map(|last| last.to_string())).collect()
+}
