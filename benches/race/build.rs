@@ -101,7 +101,7 @@ impl Builder<'_> {
     }
 }
 
-fn run(command: &mut Command) -> Result<()> {
+pub fn run(command: &mut Command) -> Result<()> {
     let name = command.get_program().to_owned();
     let output = command.output().with_context(|| format!("cannot run {name:?}"))?;
     ensure!(

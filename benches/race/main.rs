@@ -1,6 +1,7 @@
 //! Races the bundles against their rivals, as whole processes.
 
 mod build;
+mod bundler;
 mod chart;
 mod heat;
 mod measure;
@@ -19,8 +20,8 @@ use std::path::{Path, PathBuf};
 #[derive(Parser)]
 #[command(name = "bench", bin_name = "scripts/bench")]
 struct Cli {
-    /// The problems to race [default: all]
-    #[arg(value_name = "PROBLEM", value_parser = PROBLEMS.map(Problem::name))]
+    /// The problems to race, or `bundler` for its sizes and times [default: all]
+    #[arg(value_name = "PROBLEM", value_parser = [&PROBLEMS.map(Problem::name)[..], &["bundler"]].concat())]
     problems: Vec<String>,
     /// Timed runs of each program on each input
     #[arg(long, value_name = "N", default_value_t = 101, value_parser = clap::value_parser!(u16).range(1..))]
@@ -39,9 +40,17 @@ fn main() -> Result<()> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace")?;
     let (folder, mpdec) = (tempfile::tempdir()?, cli.mpdec.map(std::path::absolute).transpose()?);
     let builder = Builder { workspace, folder: folder.path(), mpdec: mpdec.as_deref() };
-    let chosen = |problem: &&Problem| {
-        cli.problems.is_empty() || cli.problems.iter().any(|name| name == problem.name())
-    };
+    let is_chosen =
+        |name: &str| cli.problems.is_empty() || cli.problems.iter().any(|one| one == name);
+    let chosen = |problem: &&Problem| is_chosen(problem.name());
+
+    if is_chosen("bundler") {
+        eprintln!("Timing the bundler");
+        writeln!(io::stdout(), "{}", bundler::table(workspace, cli.runs.min(7).into())?)?;
+    }
+    if !PROBLEMS.iter().any(chosen) {
+        return Ok(());
+    }
 
     let mut fields = Vec::new();
     for problem in PROBLEMS.into_iter().filter(chosen) {

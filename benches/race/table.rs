@@ -58,7 +58,10 @@ fn ratio(value: f64) -> String {
 }
 
 /// The first two columns are names, and the rest are numbers.
-fn markdown<const N: usize>(header: [&str; N], lines: impl Iterator<Item = [String; N]>) -> String {
+pub fn markdown<const N: usize>(
+    header: [&str; N],
+    lines: impl Iterator<Item = [String; N]>,
+) -> String {
     let mut lines = Vec::from_iter([header.map(String::from)].into_iter().chain(lines));
     let widths: [usize; N] = std::array::from_fn(|i| {
         lines.iter().map(|line| line[i].chars().count()).fold(0, usize::max)
