@@ -16,19 +16,12 @@ pub fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
-/// One of the workspace's binaries or examples, built for release on first use.
+/// One of the solvers' binaries or examples, built for release on first use.
 pub fn executable(name: &str) -> &'static Path {
     static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(root()).args(["build", "--release", "--message-format=json"]);
-        cargo.args([
-            "--bins",
-            "--examples",
-            "-pcoupon-bin",
-            "-phighjump-bin",
-            "-pslayers-bin",
-            "-pjudge",
-        ]);
+        cargo.args(["--bins", "--examples", "-pcoupon-bin", "-phighjump-bin", "-pslayers-bin"]);
         let artifact = |line: &str| {
             let message: serde_json::Value = serde_json::from_str(line).ok()?;
             Some((
@@ -41,7 +34,7 @@ pub fn executable(name: &str) -> &'static Path {
     &BUILT[name]
 }
 
-/// A command for one of the workspace's executables.
+/// A command for one of the solvers' executables.
 pub fn command(name: &str) -> Command {
     Command::new(executable(name))
 }

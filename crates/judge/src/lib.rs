@@ -12,8 +12,11 @@
 
 pub mod builtin;
 pub mod cases;
+mod commands;
 pub mod jury;
 pub mod runner;
 pub mod show;
 pub mod tool;
 pub mod trial;
+
+pub use commands::main;

@@ -1,7 +1,7 @@
 //! The three built-in problems, and the command line.
 
-use crate::{saved, section, Desk, PATIENT};
-use judge_acceptance::{command, run, Outcome};
+use crate::{saved, section, Desk, JUDGE, PATIENT};
+use judge_acceptance::{run, Outcome};
 use judge_problems::PROBLEMS;
 use std::fs;
 use std::io::Read;
@@ -173,7 +173,7 @@ fn check_has_the_exit_codes_of_testlib() {
 #[test]
 fn explain_shows_the_working() {
     let explain =
-        |name, input: &str| run(command("judge").args(["explain", name]), input).success();
+        |name, input: &str| run(Command::new(JUDGE).args(["explain", name]), input).success();
     assert_eq!(
         explain("coupon", judge_problems::coupon::PROBLEM.sample.0),
         "136 + 189 + 275 = 600\n"

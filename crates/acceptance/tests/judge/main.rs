@@ -4,10 +4,12 @@ mod built_in;
 mod own_problem;
 mod running;
 
-use judge_acceptance::{command, run, Outcome};
+use judge_acceptance::{run, Outcome};
 use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
+
+const JUDGE: &str = env!("CARGO_BIN_EXE_judge-under-test");
 
 /// Verdicts here must not depend on how busy the machine is.
 const PATIENT: &str = "--time-limit=60";
@@ -28,7 +30,7 @@ impl Desk {
     }
 
     fn command(&self, args: &[&str]) -> Command {
-        let mut judge = command("judge");
+        let mut judge = Command::new(JUDGE);
         judge.current_dir(&self.0).env("TMPDIR", self.0.path()).args(args);
         judge.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env("TERM", "xterm");
         judge

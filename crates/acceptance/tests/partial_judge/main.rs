@@ -1,8 +1,10 @@
 //! The C++11 submission, built beside a stand-in for its judge and under sanitizers.
 
-use judge_acceptance::{command, root, run};
+use judge_acceptance::{root, run};
 use num_bigint::BigInt;
 use std::process::Command;
+
+const JUDGE: &str = env!("CARGO_BIN_EXE_judge-under-test");
 
 #[test]
 fn the_submission_passes_the_judge_and_every_operator_is_right() {
@@ -17,13 +19,16 @@ fn the_submission_passes_the_judge_and_every_operator_is_right() {
         .success();
 
     let test = ["test", "slayers", "--time-limit=60"];
-    run(command("judge").args(test).arg("--").arg(&program), "").success();
+    run(Command::new(JUDGE).args(test).arg("--").arg(&program), "").success();
     // Health of exactly 10^1200 is just outside the statement, and so outside the built-in cases.
     let limit = BigInt::from(10).pow(1200);
     std::fs::write(folder.path().join("top.in"), format!("1\n{limit}\n1\n")).unwrap();
     std::fs::write(folder.path().join("bottom.in"), format!("1\n0\n{limit}\n")).unwrap();
-    run(command("judge").args(test).arg("--cases").arg(folder.path()).arg("--").arg(&program), "")
-        .success();
+    run(
+        Command::new(JUDGE).args(test).arg("--cases").arg(folder.path()).arg("--").arg(&program),
+        "",
+    )
+    .success();
 
     let powers = [0, 7, 8, 9, 16, 600, 1192, 1199].map(|zeros| BigInt::from(10).pow(zeros));
     let near = powers.iter().flat_map(|power| [power - 1, power.clone(), power + 1]);

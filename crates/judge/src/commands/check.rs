@@ -1,8 +1,8 @@
 //! `judge check`: a checker with testlib's arguments and exit codes.
 
-use judge::builtin::Problem;
-use judge::cases::read;
-use judge::jury::Rejection;
+use crate::builtin::Problem;
+use crate::cases::read;
+use crate::jury::Rejection;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

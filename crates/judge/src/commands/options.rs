@@ -1,11 +1,11 @@
 //! The options that `test` and `stress` share, and the contestant and jury that they make.
 
+use crate::builtin::{Problem, PROBLEMS};
+use crate::jury::{Checker, Jury, Oracle, Tolerance};
+use crate::runner::Limits;
+use crate::tool::Tool;
+use crate::trial::Contestant;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use judge::builtin::{Problem, PROBLEMS};
-use judge::jury::{Checker, Jury, Oracle, Tolerance};
-use judge::runner::Limits;
-use judge::tool::Tool;
-use judge::trial::Contestant;
 use std::ffi::OsString;
 use std::str::FromStr;
 use std::time::Duration;

@@ -1,9 +1,9 @@
 //! The bounded search behind `stress`.
 
+use crate::cases::{Case, Input};
+use crate::jury::{Jury, Rejection};
+use crate::trial::{Contestant, Trial, Verdict};
 use anyhow::{bail, Context, Result};
-use judge::cases::{Case, Input};
-use judge::jury::{Jury, Rejection};
-use judge::trial::{Contestant, Trial, Verdict};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, IsTerminal, Write};

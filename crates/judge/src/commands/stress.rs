@@ -2,9 +2,9 @@
 
 use super::options::{Options, Words};
 use super::search::{Bounds, Failure, Search};
+use crate::cases::{self, Case};
+use crate::show::{printable, quoted};
 use anyhow::{bail, Context, Result};
-use judge::cases::{self, Case};
-use judge::show::{printable, quoted};
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;

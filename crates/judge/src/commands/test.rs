@@ -1,11 +1,11 @@
 //! `judge test`: a verdict for every case.
 
 use super::options::Options;
+use crate::cases::{self, Case};
+use crate::jury::{Jury, Rejection};
+use crate::trial::{Contestant, Trial, Verdict};
 use anyhow::{anyhow, Context, Result};
 use itertools::Itertools;
-use judge::cases::{self, Case};
-use judge::jury::{Jury, Rejection};
-use judge::trial::{Contestant, Trial, Verdict};
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
