@@ -188,9 +188,11 @@ impl Attempt<'_> {
     pub fn link(&mut self, native: Option<Suspect>) -> Result<Vec<String>, Failure> {
         let request = self.request;
         let own = Rustc::of(&request.build.program().record.call);
-        let is_foreign = |token: &Token| matches!(token.text, "extern" | "global_asm" | "asm");
-        let needs_linker = self.parts.iter().any(|part| part.tokens.holds(is_foreign))
-            || self.evidence.unreadable.is_some();
+        let needs_linker = self.evidence.unreadable.is_some()
+            || self
+                .parts
+                .iter()
+                .any(|part| names_symbols(&part.tokens, request.build[part.krate].is_foreign()));
         let Some(rustc) = request.checker.or(needs_linker.then_some(&own)) else {
             return Ok(Vec::new());
         };
@@ -231,4 +233,18 @@ impl Attempt<'_> {
             (None, _) => Ok(compiled.lints.iter().map(|lint| code(lint).to_owned()).collect()),
         }
     }
+}
+
+/// Whether code may name a symbol that only the linker can find: in `extern "C" { … }`
+/// or in assembly. A published crate's inline assembly is trusted.
+fn names_symbols(t: &[Token], is_published: bool) -> bool {
+    let mut found = false;
+    t.walk(&mut |t, i| {
+        found |= match t[i].text {
+            "extern" => t.text(i + 1) != "crate" && t.text(i + 1) != "fn" && t.text(i + 2) != "fn",
+            "asm" => !is_published,
+            word => word == "global_asm",
+        };
+    });
+    found
 }
