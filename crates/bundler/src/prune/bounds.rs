@@ -4,6 +4,7 @@
 //! demand for `Integer` among the types {`u64`}, which `impl Integer for u64` meets
 //! and `impl Integer for u8` does not. That `impl` demands its supertraits in turn.
 
+use super::demands::Demands;
 use super::headers::{types_in, Types};
 use super::reach::Reach;
 use super::{std_traits, Keep, Level};
@@ -22,8 +23,8 @@ pub struct Bounds {
     pub fresh: BTreeSet<NodeId>,
     /// For each kept `impl`, how many demands there were when it last passed them on.
     passed: FxHashMap<NodeId, [usize; 3]>,
-    /// For each trait, the sets of types among which it is demanded.
-    demands: FxHashMap<&'static str, Vec<Types>>,
+    /// By the trait's name.
+    demands: FxHashMap<&'static str, Demands>,
     /// The traits that are demanded of any type that an item can see.
     unbounded: BTreeSet<(&'static str, NodeId)>,
     instances: FxHashMap<(NodeId, bool), Rc<[Types]>>,
@@ -43,18 +44,15 @@ impl Bounds {
     }
 
     pub fn demand(&mut self, name: &'static str, types: &Types) {
-        let known = self.demands.entry(name).or_default();
-        if !known.iter().any(|known| types.is_subset(known)) {
-            known.push(types.clone());
-        }
+        self.demands.entry(name).or_default().add(types);
     }
 
     pub fn count(&self) -> usize {
-        self.demands.values().map(Vec::len).sum::<usize>() + self.unbounded.len()
+        self.demands.values().map(Demands::count).sum::<usize>() + self.unbounded.len()
     }
 
     fn demands_for<'a>(&'a self, name: &str, types: &'a Types) -> impl Iterator<Item = &'a Types> {
-        self.demands.get(name).into_iter().flatten().filter(|demand| types.is_subset(demand))
+        self.demands.get(name).into_iter().flat_map(|demands| demands.around(types))
     }
 }
 
@@ -250,7 +248,7 @@ impl Reach<'_> {
             .demands
             .get(header.trait_name)
             .filter(|_| header.is_generic)
-            .map_or(0, Vec::len);
+            .map_or(0, Demands::count);
         let state = [names.len(), demands, self.bounds.unbounded.len()];
         if self.bounds.passed.insert(id, state) == Some(state) {
             return;

@@ -12,6 +12,7 @@
 //! name more, so `reach` repeats until nothing grows. `repair` learns from errors.
 
 mod bounds;
+mod demands;
 mod headers;
 mod hidden_calls;
 mod live;
