@@ -7,7 +7,7 @@
 use super::{Extern, NodeId, Tree};
 use crate::syntax::items::Role;
 use crate::syntax::{CrateId, Token, Tokens};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
@@ -67,6 +67,9 @@ pub struct Memo {
     open: RefCell<Vec<NodeId>>,
     /// How often an import was met while another was being followed through it.
     cycles: Cell<usize>,
+    /// The imports that failed on such a cycle. Each is tried again only once another
+    /// has succeeded, or else n imports that lead to each other would take n! steps.
+    stuck: RefCell<FxHashSet<(NodeId, Namespace)>>,
     /// What each glob imports from, once `resolve_globs` has found it.
     globs: FxHashMap<NodeId, Rc<[Route]>>,
 }
@@ -229,6 +232,7 @@ impl Tree {
         self.memo.open.borrow_mut().push(import);
         let routes = self.look_up(self.position(import), name, Namespace::Type);
         self.memo.open.borrow_mut().pop();
+        self.memo.stuck.take();
         routes.iter().any(|route| matches!(route.steps[..], [Step::Crate(..)]))
     }
 
@@ -246,6 +250,10 @@ impl Tree {
         }
         if let Some(known) = self.memo.imports.borrow().get(&(id, namespace)) {
             return known.clone();
+        }
+        if self.memo.stuck.borrow().contains(&(id, namespace)) {
+            self.memo.cycles.set(cycles + 1);
+            return Rc::default();
         }
         self.memo.open.borrow_mut().push(id);
         let mut routes = self.resolve(self.position(id), &import.path, namespace);
@@ -270,12 +278,13 @@ impl Tree {
         }
         let routes: Rc<[Route]> = routes.into();
         // A failure may be due to another import that is still being followed.
-        if !routes.is_empty()
-            || self.memo.cycles.get() == cycles
-            || self.memo.open.borrow().is_empty()
-        {
-            self.memo.imports.borrow_mut().insert((id, namespace), routes.clone());
+        if !routes.is_empty() || self.memo.open.borrow().is_empty() {
+            self.memo.stuck.take();
+        } else if self.memo.cycles.get() != cycles {
+            self.memo.stuck.borrow_mut().insert((id, namespace));
+            return routes;
         }
+        self.memo.imports.borrow_mut().insert((id, namespace), routes.clone());
         routes
     }
 
@@ -361,7 +370,9 @@ impl Tree {
         };
         let (mut found, mut hides_globs) = (Vec::new(), false);
         seen.insert((module, from), Vec::new());
-        for &id in self.bound(module, name) {
+        // A name that cannot be seen matters only in that it hides a glob's.
+        let has_globs = self.bound(module, "*").iter().any(|&glob| sees(glob));
+        for &id in self.bound(module, name).iter().filter(|&&id| has_globs || sees(id)) {
             let mut routes = self.meanings(id, name, namespace);
             routes.retain(|route| name != "*" || route.node().is_none());
             // What `std` has under a name may well be in another namespace.
