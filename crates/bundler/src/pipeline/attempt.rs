@@ -92,39 +92,21 @@ impl<'a> Attempt<'a> {
                 Failure::Rejected { message, is_news: false }
             });
         }
-        let crates = Vec::from_iter(self.parts.iter().map(|part| part.krate));
-        let notices = licence::notices(build, &crates, &mut self.warnings)?;
-        // Other people's crates are there to be compiled, not read.
-        let print = |parts: &[Part]| {
-            emit::print(parts, |krate| request.minify || build[krate].is_foreign(), &notices)
-        };
-        self.body = print(&self.parts);
-        // Room is left for the line of allowed lints.
-        let is_too_large =
-            self.head.len() + self.body.text.len() + 200 > judges::limit(request.judge);
-        if may_shorten
-            && request.minify
-            && is_too_large
-            && evidence.unreadable.is_none()
-            && self.outside().is_empty()
-        {
-            let (outside, taken) = self.outside_names();
-            self.originals = shorten::run(&mut self.parts, &outside, &taken);
-            self.body = print(&self.parts);
+        self.print(may_shorten)?;
+        let systems = Systems { build, tree: &evidence.tree, kept: &self.kept };
+        let is_for_windows = request.judge.is_some_and(|judge| judge.is_windows);
+        if let Some(missing) = is_for_windows.then(|| systems.missing_on_windows()).flatten() {
+            return Err(refusal(&missing));
+        }
+        let native = systems.native_library();
+        self.warnings.extend(systems.warnings());
+        // Pruning less would only add to it, so the user need not wait for the compiler.
+        if request.judge.is_some_and(|judge| self.size() > judge.limit) {
+            return Ok(self.finish(false));
         }
 
         let mut lints = self.check(hints)?;
-        let systems = Systems { build, tree: &evidence.tree, kept: &self.kept };
-        if let Some(missing) = request
-            .judge
-            .filter(|judge| judge.is_windows)
-            .and_then(|_| systems.missing_on_windows())
-        {
-            return Err(refusal(&missing));
-        }
-        self.warnings.extend(systems.warnings());
-        lints.extend(self.link(systems.native_library())?);
-
+        lints.extend(self.link(native)?);
         // Lints still fire on a field that nothing reads, say, or on a stub's parameters.
         lints.retain(|code| {
             code.starts_with(char::is_lowercase) && !editions::is_off_by_default(code)
@@ -137,24 +119,57 @@ impl<'a> Attempt<'a> {
             }
         }
         if let Some(Unreadable(reason)) = &evidence.unreadable {
-            self.warnings.push(format!("cannot read this rustc's LLVM IR ({reason}), so `{}` is pruned only by name, and is not checked against the Cargo build", request.name));
+            self.warnings.push(format!(
+                "cannot read this rustc's LLVM IR ({reason}), so `{}` is pruned only by name, \
+                 and is not checked against the Cargo build",
+                request.name
+            ));
         }
+        Ok(self.finish(evidence.unreadable.is_none()))
+    }
+
+    fn size(&self) -> usize {
+        self.head.len() + self.body.text.len()
+    }
+
+    /// Prints the parts, with short names if they may help and are needed.
+    fn print(&mut self, may_shorten: bool) -> anyhow::Result<()> {
+        let (request, build) = (self.request, self.request.build);
+        let crates = Vec::from_iter(self.parts.iter().map(|part| part.krate));
+        let notices = licence::notices(build, &crates, &mut self.warnings)?;
+        // Other people's crates are there to be compiled, not read.
+        let print = |parts: &[Part]| {
+            emit::print(parts, |krate| request.minify || build[krate].is_foreign(), &notices)
+        };
+        self.body = print(&self.parts);
+        // Room is left for the line of allowed lints.
+        let is_too_large = self.size() + 200 > judges::limit(request.judge);
+        if may_shorten
+            && request.minify
+            && is_too_large
+            && self.evidence.unreadable.is_none()
+            && self.outside().is_empty()
+        {
+            let (outside, taken) = self.outside_names();
+            self.originals = shorten::run(&mut self.parts, &outside, &taken);
+            self.body = print(&self.parts);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, is_checked: bool) -> Bundle {
+        let build = self.request.build;
         let is_named = |id: &CrateId| {
             self.parts.iter().any(|part| part.tokens.holds(|token| token.text == build[*id].name))
         };
-        let outside = self
-            .outside()
-            .into_iter()
-            .filter(is_named)
-            .map(|id| build[id].package.name.clone())
-            .collect();
-        Ok(Bundle {
+        let outside = self.outside().into_iter().filter(is_named);
+        Bundle {
+            outside: outside.map(|id| build[id].package.name.clone()).collect(),
             head: take(&mut self.head),
             body: take(&mut self.body),
-            is_checked: evidence.unreadable.is_none(),
-            outside,
+            is_checked,
             warnings: take(&mut self.warnings),
-        })
+        }
     }
 
     /// The methods that may be `std`'s, and all the words in the Cargo build's symbols.

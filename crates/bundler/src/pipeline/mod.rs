@@ -1,7 +1,7 @@
 //! From a checked Cargo build to the text of its bundle.
 //!
-//! Invariant: the text that comes out has been compiled, and has been compared with
-//! the Cargo build unless it says that it could not be.
+//! Invariant: a text within the judge's limit has been compiled, and has been compared
+//! with the Cargo build unless it says that it could not be.
 //!
 //! `exclusion` decides which crates the judge supplies. `evidence` builds the program
 //! under each option that a judge may set, and learns from the IR what runs. `attempt`
