@@ -36,7 +36,13 @@ impl Files {
                 continue;
             }
             let mut sure: Vec<_> = lint.children.iter().flat_map(|help| &help.spans).collect();
-            sure.retain(|span| span.suggestion_applicability == Some(MachineApplicable));
+            // Inside a macro rustc doubts its fix for a pattern, but without one nothing compiles.
+            let is_needed = code(lint) == "rust_2024_incompatible_pat";
+            sure.retain(|span| {
+                span.suggestion_applicability
+                    .as_ref()
+                    .is_some_and(|how| is_needed || *how == MachineApplicable)
+            });
             for span in &sure {
                 let text = span.suggested_replacement.clone().unwrap_or_default();
                 let fix = (span.byte_start as usize, span.byte_end as usize, text);

@@ -1,7 +1,7 @@
 //! What each `impl` is for.
 
 use crate::load::resolve::{segments, Namespace, Target};
-use crate::load::{NodeId, Tree};
+use crate::load::{Node, NodeId, Tree};
 use crate::syntax::items::{self, Role};
 use crate::syntax::{extent, is_primitive, Kind, Token, Tokens};
 use std::collections::BTreeSet;
@@ -51,7 +51,18 @@ impl Header {
         header.add(tree, id, subject, &parameters);
         header.subject =
             header.spelling.first().copied().filter(|_| subject.len() == 1).unwrap_or_default();
+        let in_subject = header.own_types.len();
         header.add(tree, id, arguments, &parameters);
+        // In `impl<T> Cast<ByCopy> for T`, an empty enum only tells `impl`s apart. The
+        // compiler infers it, so the `impl` may be needed though no code names the enum.
+        for choice in header.own_types.split_off(in_subject) {
+            match choice.iter().all(|&own| is_empty_enum(&tree[own])) {
+                true => {
+                    header.types.retain(|name| choice.iter().all(|&own| tree[own].name != *name))
+                }
+                false => header.own_types.push(choice),
+            }
+        }
         if header.spelling.contains(&"") {
             header.spelling.clear();
         }
@@ -101,6 +112,12 @@ impl Header {
             self.spelling.push(known);
         });
     }
+}
+
+fn is_empty_enum(node: &Node) -> bool {
+    node.tokens[node.keyword].text == "enum"
+        && node.children.is_empty()
+        && node.body().is_some_and(|body| node.tokens.inside(body).is_empty())
 }
 
 /// The type in the tree that an alias stands for, if it is one.

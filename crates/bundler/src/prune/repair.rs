@@ -6,6 +6,7 @@
 
 use super::reach::Reach;
 use super::{Keep, Kept};
+use crate::cargo::record::code;
 use crate::load::{NodeId, Tree};
 use crate::syntax::items::Role;
 use crate::syntax::{leak, words, Place, Tokens};
@@ -19,11 +20,16 @@ pub struct Hints {
     quoted: BTreeSet<BTreeSet<&'static str>>,
     /// Names that could not be found.
     missing: BTreeSet<&'static str>,
+    /// The names in each error about a missing method: its own, and its type's.
+    methods: BTreeSet<BTreeSet<&'static str>>,
 }
 
 /// rustc's codes for a path or an import that leads nowhere. That for a macro has none.
 const NOT_FOUND: [&str; 9] =
     ["", "E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0531", "E0574"];
+
+/// Its code for a method or an associated item that a type lacks.
+const NO_MEMBER: &str = "E0599";
 
 impl Hints {
     /// Takes in an error that points at some places. Says whether it is news.
@@ -35,7 +41,7 @@ impl Hints {
         places: &[Place],
         originals: &BTreeMap<&'static str, &'static str>,
     ) -> bool {
-        let before = self.distrusted.len() + self.quoted.len() + self.missing.len();
+        let before = self.count();
         let is_at_fault = |id: &NodeId| {
             tree[*id].role == Role::Function
                 && tree[*id].tokens.holds(|token| places.contains(&token.place))
@@ -53,12 +59,18 @@ impl Hints {
             let names = BTreeSet::from_iter(
                 quotes.flat_map(words).map(|word| originals.get(word).copied().unwrap_or(word)),
             );
-            if *text == error.message && NOT_FOUND.contains(&crate::cargo::record::code(error)) {
+            if *text == error.message && NOT_FOUND.contains(&code(error)) {
                 self.missing.extend(&names);
+            } else if *text == error.message && code(error) == NO_MEMBER {
+                self.methods.insert(names.clone());
             }
             self.quoted.insert(names);
         }
-        self.distrusted.len() + self.quoted.len() + self.missing.len() > before
+        self.count() > before
+    }
+
+    fn count(&self) -> usize {
+        self.distrusted.len() + self.quoted.len() + self.missing.len() + self.methods.len()
     }
 }
 
@@ -75,6 +87,21 @@ impl Reach<'_> {
                 .flat_map(|name| [name].into_iter().chain(super::std_traits::companions(name)))
             {
                 self.bounds.demand(name, &types);
+            }
+        }
+        let (tree, facts) = (self.tree, self.facts);
+        for names in &hints.methods {
+            for &member in names.iter().filter_map(|name| facts.members.get(name)).flatten() {
+                let is_named = |holder: NodeId| {
+                    facts.headers.get(&holder).is_some_and(|header| {
+                        !header.types.is_empty()
+                            && header.types.is_subset(names)
+                            && self.has_types_of(holder)
+                    })
+                };
+                if tree.holder(member).is_some_and(is_named) {
+                    self.keep(member, Keep::Idle);
+                }
             }
         }
         for &id in hints.missing.iter().flat_map(|name| self.tree.named(name)) {

@@ -6,22 +6,34 @@
 
 use super::{attributes, items, Kind, Token, Tokens};
 
+/// How many angle brackets a token opens, or closes if it is negative.
+fn opens(token: &Token) -> isize {
+    match token.text {
+        "<" | "<-" => 1,
+        "<<" => 2,
+        ">" | ">=" => -1,
+        ">>" | ">>=" => -2,
+        _ => 0,
+    }
+}
+
 /// From a `<` to its `>`.
 pub fn angles(t: &[Token], mut i: usize) -> Option<usize> {
     let mut depth = 0;
     loop {
-        depth += match t.get(i)?.text {
-            "<" | "<-" => 1,
-            "<<" => 2,
-            ">" | ">=" => -1,
-            ">>" | ">>=" => -2,
-            _ => 0,
-        };
+        depth += opens(t.get(i)?);
         i += 1;
         if depth <= 0 {
             return Some(i);
         }
     }
+}
+
+/// Splits a type's last token, if only its start is the type's: `Vec<u8>=` gives `>` and `=`.
+pub fn shared_end(ty: &[Token]) -> Option<(&'static str, &'static str)> {
+    let (last, before) = ty.split_last().filter(|(last, _)| opens(last) < 0)?;
+    let still_open = usize::try_from(before.iter().map(opens).sum::<isize>()).ok()?;
+    last.text.split_at_checked(still_open).filter(|(_, rest)| !rest.is_empty())
 }
 
 /// The first token that is `wanted` and outside any `<…>`, or else the end.

@@ -93,6 +93,19 @@ impl Matcher {
                 return self.repeat(pattern, t, i, to_end, bindings);
             } else if first.text == "$" && pattern.text(2) == ":" {
                 let (end, tokens) = self.fragment(pattern.text(3), t, i)?;
+                if let Some((own, rest)) = extent::shared_end(&t[i..end])
+                    .filter(|_| matches!(pattern.text(3), "ty" | "path"))
+                {
+                    let mut t = t.to_vec();
+                    t[end - 1].text = own;
+                    bindings.push((
+                        pattern[1].text,
+                        Binding::One(self.fragment(pattern.text(3), &t, i)?.1),
+                    ));
+                    t[end - 1].text = rest;
+                    return self.fit(&pattern[4..], &t, end - 1, to_end, bindings);
+                }
+
                 bindings.push((pattern[1].text, Binding::One(tokens)));
                 (pattern, i) = (&pattern[4..], end);
             } else if first.kind == Kind::Doc {
@@ -358,6 +371,7 @@ mod tests {
                 "a: 1|2, b: 3,",
                 "a 1;a 2;b 3",
             ),
+            ("(<$t:ty> $u:ty = 1) => { ($t, $u) }", "<V<u8>> V<V<u8>>= 1", "(V<u8>, V<V<u8>>)"),
             ("($e:expr) => { 1 }; (_) => { 2 }", "_", "2"),
             (
                 "($(#[$m:meta])* $v:vis struct $n:ident) => { $(#[$m])* $n }",

@@ -20,7 +20,7 @@ macro_rules! cases {
 }
 
 cases!(callers dependencies editions features literals macros namesakes old_program paths);
-cases!(pruning through_macros unnamed);
+cases!(inference pruning through_macros unnamed);
 
 #[test]
 fn procedural_macros_are_expanded() {
@@ -72,4 +72,19 @@ fn windows_files_read_as_rustc_reads_them() {
     let project = Project::single("", main);
     project.write("src/a.rs", "\u{feff}// é\r\npub const A: &str = \"a\r\nb\";\r\n");
     assert!(!check(&project).contains('\r'));
+}
+
+/// Looking for a value called `Point` meets each module's import from all the others.
+#[test]
+fn imports_that_lead_to_each_other_do_not_multiply() {
+    let module = |i| {
+        format!(
+            "mod m{i} {{ pub use std::ops::*; use crate::Point; pub fn f{i}() -> Point {{ Point {{}} }} }}
+            pub use m{i}::*;\n"
+        )
+    };
+    let main = "mod point { #[derive(Debug)] pub struct Point {} } pub use point::*;
+        fn main() { print!(\"{:?}\", f7()) }";
+    let project = Project::single("", &(String::from_iter((0..30).map(module)) + main));
+    assert!(!check(&project).contains("f8"));
 }
