@@ -239,7 +239,14 @@ impl<'a> Walk<'a> {
         if self.is_location(b) && (a.text.contains(LOCATION)) {
             return Ok(Vec::new());
         }
-        let [ours, theirs] = pair.map(|item| Vec::from_iter(line::pieces(item.text).skip(1)));
+        let [ours, theirs] = pair.map(|item| {
+            let mut pieces = Vec::from_iter(line::pieces(item.text).skip(1));
+            // Within a crate, `&[0u8; 8]` and `&0u64` are one constant, with the larger alignment.
+            if is_data(item.symbol) && pieces.iter().rev().nth(1) == Some(&Piece::Other("align")) {
+                pieces.pop();
+            }
+            pieces
+        });
         let mut named = Vec::new();
         match self.pieces(pair, [&ours, &theirs], false, &mut Locals::default(), &mut named) {
             true => Ok(named.into_iter().map(|next| (next, "")).collect()),
