@@ -59,9 +59,7 @@ fn row(t: &[Token], options: Options, within: Within) -> Vec<Token> {
                 _ => None,
             };
             let is_off = is_test || meta.text(0) == "cfg" && condition == Some(Known(false));
-            let end = || extent::element(&t, open + 1, within == Within::Declarations);
-            if let Some(end) = (is_off && is_outer && within != Within::Macro).then(end).flatten() {
-                remove(&mut t, start..end);
+            if is_off && is_outer && within != Within::Macro && remove(&mut t, start, within) {
                 i = start;
                 continue;
             }
@@ -99,12 +97,26 @@ fn row(t: &[Token], options: Options, within: Within) -> Vec<Token> {
     t
 }
 
-/// Removes an element. What follows keeps its own line.
-fn remove(t: &mut Vec<Token>, element: std::ops::Range<usize>) {
-    match t.get(element.end).is_some_and(|next| next.gap.contains('\n')) {
-        true => drop(t.drain(element)),
-        false => attributes::remove(t, element),
+/// Removes the element whose attributes begin at `start`, if its end can be found.
+fn remove(t: &mut Vec<Token>, start: usize, within: Within) -> bool {
+    let end = match extent::parameters_close(t, start) {
+        Some(close) => {
+            let comma = extent::until(t, start, &[","]).min(close);
+            // In `<T, U = Vec<T>>`, half of the `>>` is the last parameter's.
+            if comma == close && t[close].text.starts_with(">>") {
+                t[close].text = &t[close].text[1..];
+            }
+            Some(close.min(comma + 1))
+        }
+        None => extent::element(t, start, within == Within::Declarations),
+    };
+    let Some(end) = end else { return false };
+    // What follows keeps its own line.
+    match t.get(end).is_some_and(|next| next.gap.contains('\n')) {
+        true => drop(t.drain(start..end)),
+        false => attributes::remove(t, start..end),
     }
+    true
 }
 
 /// Rewrites the `cfg` or `cfg_attr` from `i` to `open`. Says whether what now
@@ -173,6 +185,7 @@ mod tests {
                 "#[a]#[cfg_attr(unix, c)] x",
             ),
             ("struct S { #[cfg(off)] a: M<A, B>, b: u8 }", "struct S { b: u8 }"),
+            ("struct S<#[cfg(off)] A, B, #[cfg(off)] C = M<B, B>>(B);", "struct S<B, >(B);"),
             ("match x { #[cfg(off)] 0 => f(), _ => std::cfg!(on) }", "match x { _ => true }"),
             ("m! { #[cfg(on)] a #[cfg(off)] b }", "m! { #[cfg(all())] a #[cfg(any())] b }"),
             ("macro_rules! m { () => { cfg!(on) } }", "macro_rules! m { () => { cfg!(on) } }"),

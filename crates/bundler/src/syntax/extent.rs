@@ -189,6 +189,18 @@ pub fn statement(t: &[Token], i: usize) -> Option<usize> {
     }
 }
 
+/// If `i` is among generic parameters, as `U` is in `struct S<T, U>`, the token that closes them.
+pub fn parameters_close(t: &[Token], i: usize) -> Option<usize> {
+    let opens_parameters = |&j: &usize| {
+        let is_named =
+            matches!(t.back(j, 2), "fn" | "struct" | "enum" | "union" | "trait" | "type");
+        t[j].text == "<" && (is_named || matches!(t.back(j, 1), "impl" | "for"))
+    };
+    let open =
+        (0..i).rev().take_while(|&j| !matches!(t[j].text, ";" | "{")).find(opens_parameters)?;
+    Some(angles(t, open)? - 1).filter(|&close| close > i)
+}
+
 /// Whatever an attribute before `i` applies to, with its `,` or `;`: a statement,
 /// an arm, an argument or, if `has_types`, a field, a variant or a parameter.
 pub fn element(t: &[Token], i: usize, has_types: bool) -> Option<usize> {
