@@ -72,7 +72,12 @@ impl Drop for Cache {
 /// Changes with the code that fills the cache.
 fn format() -> String {
     use std::hash::BuildHasher;
-    let code = [include_str!("record.rs"), include_str!("wrapper.rs"), super::recorder::SOURCE];
+    let code = [
+        include_str!("record.rs"),
+        include_str!("wrapper.rs"),
+        include_str!("recorder/mod.rs"),
+        super::recorder::SOURCE,
+    ];
     format!("{:x}\n", rustc_hash::FxBuildHasher.hash_one(code))
 }
 

@@ -191,7 +191,10 @@ impl Assembler<'_> {
                 self.exports.push(export);
                 module
             }
-            _ => self.passes.run(id, &node.tokens, &mut self.notes),
+            _ if self.tree.procedural.is_empty() => {
+                self.passes.run(id, &node.tokens, &mut self.notes)
+            }
+            _ => self.passes.run(id, &self.imports.inside(id), &mut self.notes),
         };
         let is_first_in_file = node.tokens[0].place.line == 1 && node.tokens[0].gap.is_empty();
         if let Some(first) = t

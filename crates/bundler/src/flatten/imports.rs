@@ -1,10 +1,12 @@
 //! Writes the `use`s that are kept, and those that stand in for a crate's preludes.
 
 use super::names::Names;
-use crate::load::resolve::{Namespace, Step};
+use super::rewrite::{rewrite, Edit, Within};
+use crate::load::resolve::{Namespace, Route, Step, Target, NAMESPACES};
 use crate::load::{Extern, NodeId, Tree};
 use crate::prune::Kept;
-use crate::syntax::{attributes, imports, lexer, CrateId, Token, Tokens};
+use crate::syntax::imports::{self, Import};
+use crate::syntax::{attributes, lexer, CrateId, Token, Tokens};
 
 pub struct Imports<'a> {
     pub tree: &'a Tree,
@@ -17,7 +19,11 @@ impl Imports<'_> {
     /// become `::name`, which the `paths` pass then rewrites.
     pub fn item(&self, id: NodeId) -> Vec<Token> {
         let (tree, node) = (self.tree, &self.tree[id]);
-        let is_kept = |child: &NodeId| self.kept.has(*child) && !self.is_the_module(*child);
+        let is_kept = |&child: &NodeId| {
+            self.kept.has(child)
+                && !self.is_the_module(child)
+                && !is_procedural(|namespace| tree.imported(child, namespace).to_vec())
+        };
         let (head, rest) = node.tokens.split_at(node.keyword + 1);
         if node.tokens[node.keyword].text == "extern" {
             let is_std = matches!(
@@ -37,6 +43,34 @@ impl Imports<'_> {
             Some(branches) => [head, &self.anchored(id, &branches), end].concat(),
             None => Vec::new(),
         }
+    }
+
+    /// An item without the imports of procedural macros in its body.
+    pub fn inside(&self, id: NodeId) -> Vec<Token> {
+        let (tree, at) = (self.tree, self.tree.position(id));
+        rewrite(&tree[id].tokens, &Within::default(), &mut |t, i, within| {
+            if t[i].text != "use" || within.is_text() {
+                return None;
+            }
+            let is_needed = |import: &Import| {
+                !is_procedural(|namespace| tree.resolve(at, &import.path, namespace))
+            };
+            let mut needed =
+                Vec::from_iter(imports::parse(&t[i..]).iter().map(is_needed)).into_iter();
+            let end = (i..t.len())
+                .find(|&j| t[j].text == ";")
+                .filter(|_| needed.as_slice().contains(&false))?;
+            let branches =
+                match imports::retain(&t[i + 1..end], &mut || needed.next() == Some(true)) {
+                    Some(branches) => branches,
+                    None if matches!(t.back(i, 1), "" | ";" | "{") => {
+                        return Some(Edit::Replace(end + 1 - i, Vec::new()))
+                    }
+                    // Its attributes need something to stand on.
+                    None => lexer::quote(" {}", t[i].place),
+                };
+            Some(Edit::Replace(end - i, [&t[i..=i], &branches].concat()))
+        })
     }
 
     /// Macros and the libraries' modules are private to the bundle, so a `pub use`
@@ -147,4 +181,10 @@ impl Imports<'_> {
         }
         lexer::quote(&text, self.tree[module].place())
     }
+}
+
+/// Whether an import leads only to procedural macros, whose calls are gone.
+fn is_procedural(routes: impl Fn(Namespace) -> Vec<Route>) -> bool {
+    let routes = NAMESPACES.map(routes).concat();
+    !routes.is_empty() && routes.iter().all(|route| matches!(route.target, Target::Procedural(_)))
 }

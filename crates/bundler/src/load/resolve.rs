@@ -188,7 +188,10 @@ impl Tree {
                 && NAMESPACES.iter().all(|&any| inside(segment.name(), any).is_empty())
             {
                 next = inside("*", Namespace::Type);
-                next.iter_mut().for_each(|glob| glob.target = Target::Outside(segment.name()));
+                for glob in next.iter_mut().filter(|glob| matches!(glob.target, Target::Outside(_)))
+                {
+                    glob.target = Target::Outside(segment.name());
+                }
             }
             let next = next.into_iter().map(|next| next.after(&route.steps)).collect();
             found.extend(self.follow(next, later, namespace, from));

@@ -7,12 +7,12 @@
 //! ```text
 //! #[proc_macro] pub fn sql(a: TokenStream) -> TokenStream {
 //!     fn sql(input: TokenStream) -> TokenStream { … }
-//!     crate::bundle_recorder::note("sql", &[], a.to_string(), sql(a))
+//!     crate::bundle_recorder::note("sql", a.to_string(), sql(a))
 //! }
 //! ```
 
 use super::record::{Call, Report};
-use crate::syntax::{attributes, items, leak, lexer, spell, CrateId, File, Token, Tokens};
+use crate::syntax::{attributes, leak, lexer, spell, CrateId, File, Kind, Token, Tokens};
 use anyhow::{Context, Result};
 use std::fs;
 use std::path::Path;
@@ -51,30 +51,49 @@ fn try_build(call: &Call) -> Result<bool> {
 
 fn recording(text: &'static str, path: &Path) -> Result<String> {
     let file = lexer::file(text.trim_start_matches('\u{feff}'), File::new(CrateId::PROGRAM, path))?;
-    let (head, body) = file.inner().split_at(attributes::inner_length(file.inner()));
-    let mut copy = vec![spell(head)];
-    for item in items::split(body).ok().context("not items")? {
-        copy.push(entry_point(item).unwrap_or_else(|| spell(item)));
-    }
-    Ok(format!("{}\nmod bundle_recorder {{\n{SOURCE}}}\n", copy.join("\n")))
+    Ok(format!("{}\nmod bundle_recorder {{\n{SOURCE}}}\n", spell(&wrap_all(file.inner()))))
 }
 
-fn entry_point(item: &[Token]) -> Option<String> {
-    let kind = attributes::all(item).find(|meta| meta.text(0).starts_with("proc_macro"))?;
-    let (_, keyword) = items::head(item, 0)?;
-    let function = item.text(keyword + 1);
-    let derive = kind.inside(1);
-    let name = derive.first().unwrap_or(&item[keyword + 1]).name();
-    let helpers = Vec::from_iter(derive.inside(3).arguments().iter().map(|helper| helper.text(0)));
+/// Wraps each entry point, at any depth, since the rules of a macro may write them.
+fn wrap_all(t: &[Token]) -> Vec<Token> {
+    let (mut output, mut i) = (Vec::new(), 0);
+    while i < t.len() {
+        let (length, tokens) = wrap(&t[i..]).unwrap_or_else(|| match t[i].kind {
+            // Standard input has no folder in which to find `#![doc = include_str!("../README.md")]`.
+            _ if t[i].text == "include_str" && t.back(i, 2) == "doc" && t.is_call(i) => {
+                (3, lexer::quote(r#""""#, t[i].place))
+            }
+            Kind::Group => (1, vec![t[i].holding(wrap_all(t[i].inner()))]),
+            _ => (1, vec![t[i].clone()]),
+        });
+        output.extend(tokens);
+        i += length;
+    }
+    output
+}
+
+/// If `t` starts with `#[proc_macro…]`, the length of that function and its replacement.
+fn wrap(t: &[Token]) -> Option<(usize, Vec<Token>)> {
+    let kind = t.inside(attributes::at(t, 0)?);
     let stream = "crate::bundle_recorder::TokenStream";
     let (parameters, arguments) = match kind.text(0) {
         "proc_macro_attribute" => (format!("options: {stream}, a: {stream}"), "options, a"),
-        _ => (format!("a: {stream}"), "a"),
+        "proc_macro" | "proc_macro_derive" => (format!("a: {stream}"), "a"),
+        _ => return None,
     };
-    let (attributes, original) =
-        (spell(&item[..attributes::skip(item, 0)]), spell(&item[keyword..]));
-    Some(format!(
-        "{attributes}\npub fn {function}({parameters}) -> {stream} {{\n{original}\n\
-         crate::bundle_recorder::note({name:?}, &{helpers:?}, a.to_string(), {function}({arguments}))\n}}"
+    let find = |from, text| (from..t.len()).find(|&i| t[i].text == text);
+    let keyword = find(0, "fn")?;
+    let (open, body) = (find(keyword, "(")?, find(keyword, "{")?);
+    let (function, original) = (spell(&t[keyword + 1..open]), spell(&t[keyword..=body]));
+    // A derive declares its name and its helpers: `Named, attributes(named)`.
+    let declared = Some(spell(kind.inside(1))).filter(|text| !text.is_empty());
+    let declared = declared.as_ref().unwrap_or(&function);
+    let wrapper = format!(
+        "({parameters}) -> {stream} {{\n{original}\ncrate::bundle_recorder::note(\
+         stringify!({declared}), a.to_string(), {function}({arguments}))\n}}"
+    );
+    Some((
+        body + 1,
+        [&t[..1], &wrap_all(&t[1..open]), &lexer::quote(&wrapper, t[0].place)].concat(),
     ))
 }

@@ -8,8 +8,13 @@ pub use self::proc_macro::TokenStream;
 use self::proc_macro::{Delimiter, Spacing, Span, TokenTree};
 use std::io::Write;
 
-pub fn note(name: &str, helpers: &[&str], input: String, output: TokenStream) -> TokenStream {
+/// `declared` is the macro's name, or for a derive such as `Named, attributes(a, b)`.
+pub fn note(declared: &str, input: String, output: TokenStream) -> TokenStream {
     if let Some(path) = ::std::env::var_os("JUDGE_BUNDLE_EXPANSIONS") {
+        let words = declared.split(|c: char| c.is_whitespace() || "(,)".contains(c));
+        let mut words = words.filter(|word| !word.is_empty());
+        let name = words.next().unwrap_or_default().trim_start_matches("r#");
+        let helpers: Vec<&str> = words.skip(1).collect();
         let mut tokens = Vec::new();
         list(output.clone(), &mut tokens);
         let line = format!(
