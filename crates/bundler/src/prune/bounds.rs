@@ -151,7 +151,10 @@ impl Reach<'_> {
         if name.is_empty() {
             return false;
         }
-        if self.level > Level::Bold {
+        // A published crate of which nothing runs may be thousands of `impl`s that only prove things.
+        let is_idle = self.build[tree[id].krate].is_foreign()
+            && !self.facts.running_crates.contains(&tree[id].krate);
+        if self.level > Level::AllImpls || self.level == Level::AllImpls && !is_idle {
             let has_any_type = header.own_types.iter().flatten().any(|&id| self.kept.has(id));
             return self.facts.linked.contains(&tree[id].krate) && (is_own || has_any_type)
                 || self.has_types_of(id);
@@ -275,14 +278,12 @@ impl Reach<'_> {
             .iter()
             .filter(|(name, _)| header.is_generic && *name == header.trait_name);
         let items = Vec::from_iter(unbounded.map(|demand| demand.1));
-        // A supertrait such as `From<u8>` brings types of its own.
-        let with_arguments = Vec::from_iter(
-            header.own_trait.iter().map(|&of| &own | &types_in(tree, tree[of].header())),
-        );
+        // A bound such as `From<u8>` brings types of its own.
+        for &of in &header.own_trait {
+            let bounded = tree.members(of).into_iter().filter(is_type).chain([of]);
+            sets.extend(bounded.map(|id| &own | &types_in(tree, tree[id].header())));
+        }
         for name in names {
-            if !tree.named(name).iter().any(|&id| tree[id].role == Role::Trait) {
-                with_arguments.iter().for_each(|types| self.bounds.demand(name, types));
-            }
             sets.iter().for_each(|types| self.bounds.demand(name, types));
             self.bounds.unbounded.extend(items.iter().map(|&item| (name, item)));
         }

@@ -23,6 +23,8 @@ pub struct Facts {
     pub(super) live: BTreeMap<NodeId, BTreeSet<Types>>,
     /// The names of the functions in each of those that do run.
     running: FxHashSet<(NodeId, &'static str)>,
+    /// The crates that hold any of those.
+    pub(super) running_crates: BTreeSet<CrateId>,
     /// The names of the functions that each of those calls.
     pub(super) callees: FxHashMap<NodeId, FxHashSet<&'static str>>,
     /// Each crate with all that it depends on.
@@ -49,6 +51,7 @@ impl Facts {
             declarations: FxHashMap::default(),
             live: BTreeMap::new(),
             running: FxHashSet::default(),
+            running_crates: BTreeSet::new(),
             callees: FxHashMap::default(),
             below: tree.roots.keys().map(|&krate| (krate, build.below(krate))).collect(),
             traits_of: FxHashMap::default(),
@@ -167,6 +170,7 @@ impl Facts {
             for id in found {
                 self.live.entry(id).or_default().insert(types.clone());
                 self.running.insert((id, function.name));
+                self.running_crates.insert(tree[id].krate);
                 self.callees.entry(id).or_default().extend(&callees[without_closures(full_name)]);
             }
         }

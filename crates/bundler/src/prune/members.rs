@@ -41,6 +41,8 @@ pub struct Members {
     pub declared: BTreeSet<&'static str>,
     /// The scopes with kept code.
     pub scopes: BTreeSet<NodeId>,
+    /// For each item, the modules from which a `use` inside it imports everything.
+    pub globs: BTreeMap<NodeId, BTreeSet<NodeId>>,
     /// For each imported name with a capital, the names that it is imported as.
     pub aliases: BTreeMap<&'static str, BTreeSet<&'static str>>,
     /// The traits whose imports have been kept, for each scope.
@@ -155,7 +157,10 @@ impl Reach<'_> {
         let is_declared = header.own_trait.is_empty()
             || self.declaration(holder, mention.name).is_some()
                 && header.own_trait.iter().any(|&own| self.is_in_scope(own, mention.item));
-        is_declared && self.can_see(mention.item, holder)
+        // Even generic code cannot call a method of a type that its crate does not know.
+        let is_known =
+            !header.trait_name.is_empty() || self.depends_on(self.tree[mention.item].krate, holder);
+        is_declared && is_known && self.can_see(mention.item, holder)
     }
 
     /// Whether the code around a mention has the types of a member's `impl`.
@@ -181,7 +186,8 @@ impl Reach<'_> {
                 .is_some_and(|header| header.own_trait.contains(&own))
         };
         if self.kept.has(own)
-            && (self.is_unbounded(item) && self.can_see(item, own)
+            && self.depends_on(tree[item].krate, own)
+            && (self.is_unbounded(item)
                 || self.is_generic(item)
                 || implements()
                 || has_own_imports())
@@ -198,11 +204,15 @@ impl Reach<'_> {
         self.members.in_scope[&(scope, own)]
     }
 
+    fn depends_on(&self, krate: CrateId, item: NodeId) -> bool {
+        self.facts.below[&krate].contains(&self.tree[item].krate)
+    }
+
     /// Code meets what its own crate depends on. Generic code also meets the types
     /// that the IR shows it with, and any that unseen code can hand it.
     pub fn can_see(&self, item: NodeId, other: NodeId) -> bool {
         let (tree, facts) = (self.tree, self.facts);
-        let sees = |krate: &CrateId| facts.below[krate].contains(&tree[other].krate);
+        let sees = |krate: &CrateId| self.depends_on(*krate, other);
         let is_given = |header: &Header| {
             let mut instances = facts.live.get(&item).into_iter().flatten();
             instances.any(|types| {

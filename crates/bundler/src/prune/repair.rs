@@ -4,12 +4,13 @@
 //! A missing `impl` has no span of its own, so for that the names that the error
 //! quotes are taken, whatever the words around them.
 
+use super::headers::each_type;
 use super::reach::Reach;
 use super::{Keep, Kept};
 use crate::cargo::record::code;
 use crate::load::{NodeId, Tree};
 use crate::syntax::items::Role;
-use crate::syntax::{leak, words, Place, Tokens};
+use crate::syntax::{leak, lexer, words, CrateId, Place, Tokens};
 use cargo_metadata::diagnostic::Diagnostic;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,9 +57,17 @@ impl Hints {
             .filter(|note| !note.contains('\n') || note.lines().count() < 4);
         for text in [&error.message].into_iter().chain(labels).chain(notes) {
             let quotes = leak(text.clone()).split('`').skip(1).step_by(2);
-            let names = BTreeSet::from_iter(
-                quotes.flat_map(words).map(|word| originals.get(word).copied().unwrap_or(word)),
-            );
+            let mut names = BTreeSet::new();
+            for quote in quotes {
+                names.extend(words(quote).map(|word| originals.get(word).copied().unwrap_or(word)));
+                // Tuples have no word.
+                if let Ok(ty) = lexer::file(quote, tree[tree.roots[&CrateId::PROGRAM]].place().file)
+                {
+                    each_type(ty.inner(), &mut |name, path| {
+                        names.extend(path.is_empty().then_some(name))
+                    });
+                }
+            }
             if *text == error.message && NOT_FOUND.contains(&code(error)) {
                 self.missing.extend(&names);
             } else if *text == error.message && code(error) == NO_MEMBER {

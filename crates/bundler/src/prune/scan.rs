@@ -86,6 +86,9 @@ impl Reach<'_> {
                     for namespace in NAMESPACES {
                         self.follow(&import.path, namespace, code);
                     }
+                    if import.name == "*" {
+                        self.note_glob(&import.path, code);
+                    }
                 }
             } else if token.text == "$" && t.is(i, Kind::Word) {
                 i += 1;
@@ -225,6 +228,17 @@ impl Reach<'_> {
         routes
     }
 
+    /// A glob inside an item brings a module's traits into scope.
+    fn note_glob(&mut self, path: &[Token], code: Code) {
+        let routes = self.routes(path, Namespace::Type, code);
+        for module in
+            routes.iter().filter_map(Route::node).filter(|&id| self.tree[id].role == Role::Module)
+        {
+            self.members.globs.entry(code.item).or_default().insert(module);
+            self.members.scopes.insert(module);
+        }
+    }
+
     /// Notes a path that may be a trait in a bound.
     fn note_bound(&mut self, path: &[Token], routes: &[Route], code: Code) {
         let names =
@@ -243,6 +257,16 @@ impl Reach<'_> {
     /// Notes a path that goes on past a type, or a word that a macro may make a method of.
     fn note_member(&mut self, path: &[Token], routes: &[Route], mut mention: Mention, code: Code) {
         let tree = self.tree;
+        // `mem::swap` is a function of one of `std`'s modules, and so nobody's method.
+        let before = path.back(path.len(), 2);
+        let is_in_module = before.starts_with(char::is_lowercase)
+            && !is_primitive(before)
+            && !before.starts_with("c_")
+            && !routes.is_empty()
+            && routes.iter().all(|route| route.node().is_none());
+        if is_in_module {
+            return;
+        }
         if path.len() > 1 && routes.iter().all(|route| route.left > 0 || route.node().is_none()) {
             let header = tree.holder(code.item).and_then(|holder| self.facts.headers.get(&holder));
             let header = header.filter(|header| {
@@ -255,9 +279,7 @@ impl Reach<'_> {
                 .first()
                 .copied()
                 .filter(|&id| owners.len() == 1 && tree[id].role == Role::Type);
-            mention.qualifier = Some(path.back(path.len(), 2))
-                .filter(|name| is_primitive(name))
-                .unwrap_or_default();
+            mention.qualifier = Some(before).filter(|name| is_primitive(name)).unwrap_or_default();
             self.members.note(mention);
         } else if code.in_macro && path.len() == 1 {
             self.members.note(mention);

@@ -13,23 +13,27 @@ impl Reach<'_> {
         let tree = self.tree;
         let mut wanted = BTreeSet::new();
         let mut unseen = BTreeSet::new();
-        for mention in &self.members.mentions {
+        let mentions = self.members.mentions.iter().flat_map(|mention| {
+            let globs = self.members.globs.get(&mention.item).into_iter().flatten().copied();
+            globs.chain([tree[mention.item].scope]).map(move |scope| (mention, scope))
+        });
+        for (mention, scope) in mentions {
             let outside = self.facts.traits_of.get(mention.name).into_iter().flatten();
-            wanted.extend(outside.map(|name| (tree[mention.item].scope, Target::Outside(name))));
+            wanted.extend(outside.map(|name| (scope, Target::Outside(name))));
             if mention.kind >= Keep::Idle
-                && unseen.insert((tree[mention.item].scope, mention.name))
-                && !self.members.unseen.contains(&(tree[mention.item].scope, mention.name))
+                && unseen.insert((scope, mention.name))
+                && !self.members.unseen.contains(&(scope, mention.name))
             {
                 let names = self
                     .members
                     .aliases
                     .keys()
                     .filter(|name| std_traits::may_have(name, mention.name));
-                wanted.extend(names.map(|name| (tree[mention.item].scope, Target::Outside(name))));
+                wanted.extend(names.map(|name| (scope, Target::Outside(name))));
             }
             let declarations = self.facts.declarations.get(mention.name).into_iter().flatten();
             let kept = declarations.filter(|(_, member)| self.kept.has(*member));
-            wanted.extend(kept.map(|&(id, _)| (tree[mention.item].scope, Target::Node(id))));
+            wanted.extend(kept.map(|&(id, _)| (scope, Target::Node(id))));
         }
         self.members.unseen = unseen;
         wanted.extend(self.members.scopes.iter().map(|&scope| (scope, Target::Outside("*"))));

@@ -54,7 +54,8 @@ fn the_everyday_atcoder_program_with_and_without_the_judges_crates() {
     assert!(bundle.len() < 500 && bundle.contains("use ::proconio::{input"), "{bundle}");
 
     let output = project.bundle(&["--judge", "codingame", "--judge-crates"]);
-    assert!(success(output).contains("needs itertools ("));
+    let report = success(output);
+    assert!(report.contains("needs itertools") && !report.contains("proconio"), "{report}");
 }
 
 #[test]
