@@ -1,12 +1,8 @@
 //! What to try when a bundle fails. Each piece of advice has been tried, and works.
 
-use crate::pipeline::{self, Bundle, Request};
+use crate::pipeline::{self, Request};
 use crate::syntax::CrateId;
 use std::collections::BTreeSet;
-
-pub fn fits(request: &Request, bundle: &Bundle) -> bool {
-    request.judge.is_none_or(|judge| bundle.text().len() <= judge.limit)
-}
 
 /// A line that names the options under which the program bundles, or nothing.
 pub fn find(request: &Request, is_too_large: bool) -> String {
@@ -55,7 +51,7 @@ pub fn find(request: &Request, is_too_large: bool) -> String {
             ));
         }
     }
-    choices.retain(|(_, other)| pipeline::run(other).is_ok_and(|bundle| fits(other, &bundle)));
+    choices.retain(|(_, other)| pipeline::run(other).is_ok_and(|bundle| other.fits(&bundle)));
     let options = Vec::from_iter(choices.into_iter().map(|choice| choice.0));
     options
         .first()

@@ -180,7 +180,7 @@ fn bundle(request: &Request) -> Result<Bundle> {
         Ok(bundle) => bundle,
         Err(error) => bail!("cannot bundle `{name}`: {error:#}{}", advice::find(request, false)),
     };
-    if !advice::fits(request, &bundle) {
+    if !request.fits(&bundle) {
         let verdict = judges::verdict(bundle.text().len(), request.judge);
         bail!(
             "`{name}` is over the limit, at {verdict}{}{}",

@@ -18,7 +18,7 @@ use crate::cargo::Build;
 use crate::emit::Text;
 use crate::judges::Judge;
 use crate::prune::{Hints, Level};
-use anyhow::{anyhow, Result};
+use anyhow::{anyhow, bail, Result};
 use attempt::{Attempt, Failure};
 use evidence::Evidence;
 use std::path::Path;
@@ -42,6 +42,12 @@ pub struct Request<'a> {
     pub checker: Option<&'a Rustc>,
     /// Shows the current step.
     pub step: &'a dyn Fn(&str),
+}
+
+impl Request<'_> {
+    pub fn fits(&self, bundle: &Bundle) -> bool {
+        self.judge.is_none_or(|judge| bundle.text().len() <= judge.limit)
+    }
 }
 
 pub struct Bundle {
@@ -75,6 +81,13 @@ pub fn run(request: &Request) -> Result<Bundle> {
         let mut hints = Hints::default();
         for _ in 0..REPAIRS {
             match attempt(request, &evidence, &mut hints, level) {
+                // What made it prune less tells the user more than the size does.
+                Ok(bundle)
+                    if level > Level::Bold && !failures.is_empty() && !request.fits(&bundle) =>
+                {
+                    let message = most_telling(failures);
+                    bail!("{message}\nWith less pruning, it is over the judge's limit.");
+                }
                 Ok(mut bundle) => {
                     bundle.warnings.splice(..0, warnings);
                     return Ok(bundle);
@@ -98,10 +111,12 @@ pub fn run(request: &Request) -> Result<Bundle> {
             }
         }
     }
-    // The last difference is the one that pruning had least part in.
-    let (_, message) =
-        failures.into_iter().rev().min_by_key(|failure| failure.0).unwrap_or_default();
-    Err(anyhow!(message))
+    Err(anyhow!(most_telling(failures)))
+}
+
+/// The last message of the lowest rank, which is the one that pruning had least part in.
+fn most_telling(failures: Vec<(usize, String)>) -> String {
+    failures.into_iter().rev().min_by_key(|failure| failure.0).unwrap_or_default().1
 }
 
 /// Tries short names if they are needed, and settles for long ones if only those work.

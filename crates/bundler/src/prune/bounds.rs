@@ -246,6 +246,7 @@ impl Reach<'_> {
         if header.trait_name == "IntoIterator" || header.is_generic {
             names.extend(named_by(id));
         }
+        names.extend(Vec::from_iter(names.iter().flat_map(|name| std_traits::companions(name))));
         let demands = self
             .bounds
             .demands

@@ -181,6 +181,10 @@ impl<'a> Walk<'a> {
         let (names, differs) =
             (pair.map(|item| self.name(item.symbol)), Err((a.first_line(), None)));
         if a.text.is_empty() || b.text.is_empty() {
+            // Before 2021, `panic!()` calls another of `std`'s functions.
+            if names.iter().all(|name| classify(name) == Callee::Panics) {
+                return Ok(Vec::new());
+            }
             // One may borrow from `std` a generic function that the other instantiates.
             let last = |name: &str| {
                 name.split("::<").next().and_then(|path| path.rsplit("::").next()).map(String::from)

@@ -74,6 +74,19 @@ fn a_bundle_over_the_limit() {
 }
 
 #[test]
+fn the_cause_is_named_though_less_pruning_is_too_large() {
+    let project = calling(&format!(
+        "std::any::type_name::<S>() }} pub struct S;
+        impl ToString for S {{ fn to_string(&self) -> String {{ {:?}.into() }}",
+        "x".repeat(50_000)
+    ));
+    project.refuses(
+        &["--judge", "spoj"],
+        &["lib/src/lib.rs:2", "`type_name`", "over the judge's limit"],
+    );
+}
+
+#[test]
 fn lines_that_would_change_their_meaning() {
     let project = calling("");
     for (line, reason) in [
