@@ -4,7 +4,8 @@
 //! traced to a line of some original file.
 //!
 //! `print` lays out each crate, readable or minified, under the notice that `licence`
-//! finds for it. `shorten` is a last resort against a size limit. Only when every bundle has passed the check does `output` write any.
+//! finds for it. `shorten` is a last resort against a size limit. Only when every
+//! bundle has passed the check does `output` write any.
 
 pub mod licence;
 pub mod output;

@@ -15,12 +15,14 @@ use std::collections::{BTreeMap, BTreeSet};
 type Words = BTreeSet<&'static str>;
 
 /// What code can name without an import, and `std`'s public fields.
-const PRELUDE: &str = "AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator \
-    Extend Fn FnMut FnOnce From FromIterator Into IntoIterator IntoIter Item Iterator None Ok Option Ord Output \
-    PartialEq PartialOrd Result Self Send Sized Some String Sync Target ToOwned ToString TryFrom TryInto Unpin Vec \
-    align_of align_of_val alloc core crate $crate drop end macro_rules self size_of size_of_val start std super \
-    false true union assert assert_eq assert_ne cfg column concat dbg debug_assert debug_assert_eq env eprint \
-    eprintln file format line matches panic print println stringify todo unreachable vec write writeln";
+const PRELUDE: &str = "\
+    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend \
+    Fn FnMut FnOnce From FromIterator Into IntoIterator IntoIter Item Iterator None Ok Option \
+    Ord Output PartialEq PartialOrd Result Self Send Sized Some String Sync Target ToOwned \
+    ToString TryFrom TryInto Unpin Vec align_of align_of_val alloc core crate $crate drop end \
+    macro_rules self size_of size_of_val start std super false true union assert assert_eq \
+    assert_ne cfg column concat dbg debug_assert debug_assert_eq env eprint eprintln file format \
+    line matches panic print println stringify todo unreachable vec write writeln";
 
 /// Gives the original of each new name. `outside` holds the names of the methods
 /// that may be `std`'s, and `taken` any other word that a new name must not be.

@@ -85,7 +85,7 @@ fn obstacle(
         offered.extend(Vec::from_iter(implied.filter(|more| !offered.contains(more))));
         done += 1;
     }
-    // What the judge's other crates turn on is theirs to ask for, so only the user's requests count.
+    // Only the user's requests count. What the judge's other crates need, they turn on.
     let requirements = build[user].package.requirements();
     let lines = Vec::from_iter(requirements.iter().filter(|line| line.package() == package.name));
     let own_table = &build[user].package.manifest()?.features;

@@ -151,7 +151,7 @@ impl Reach<'_> {
         if name.is_empty() {
             return false;
         }
-        // A published crate of which nothing runs may be thousands of `impl`s that only prove things.
+        // A published crate of which nothing runs may have thousands that only prove things.
         let is_idle = self.build[tree[id].krate].is_foreign()
             && !self.facts.running_crates.contains(&tree[id].krate);
         if self.level > Level::AllImpls || self.level == Level::AllImpls && !is_idle {

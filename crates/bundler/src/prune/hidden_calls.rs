@@ -44,7 +44,8 @@ impl Reach<'_> {
                     && this.can_see(item, id)
                     && this.may_apply(id, item)
             };
-            // A published crate has hundreds. Compiling shows which are missing, if this machine compiles the call.
+            // A published crate has hundreds. If this machine compiles the call, an error
+            // will show which is missing.
             let is_needed = self.kept.has(id)
                 || self.level >= Level::ByName
                 || !build[tree[id].krate].is_foreign();

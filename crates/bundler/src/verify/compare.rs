@@ -3,10 +3,11 @@
 //! Names do not count, since bundling changes them: two functions are the same if
 //! their instructions are, and if what they name is the same in turn.
 
+use super::lines::Locals;
 use super::messages::{classify, Callee, Flow};
 use crate::cargo::rustc::FILE;
 use crate::ir::line::{self, Piece};
-use crate::ir::{demangle, Item, Location, Module, Program};
+use crate::ir::{demangle, Item, Location, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -48,7 +49,7 @@ pub fn compare(cargo: &Program, bundle: &Program, rules: &Rules) -> Result<(), D
         harmless: RefCell::default(),
         partners: FxHashMap::default(),
     };
-    let mut pending = VecDeque::from(walk.roots()?);
+    let mut pending = VecDeque::from_iter(walk.roots()?.into_iter().map(|pair| (pair, None)));
     let mut seen = FxHashSet::default();
     // Each pair has the own function and the line that led to it.
     while let Some((pair, blame)) = pending.pop_front() {
@@ -90,8 +91,6 @@ pub struct Walk<'a> {
 /// line at which they part, and the cause if it is known.
 pub type Outcome<'a> = Result<Vec<(Pair<'a>, &'a str)>, (&'a str, Option<&'static str>)>;
 
-type Blame<'a> = Option<(Item<'a>, &'a str)>;
-
 impl<'a> Walk<'a> {
     pub fn name(&self, symbol: &'a str) -> Rc<str> {
         let name = || {
@@ -116,65 +115,6 @@ impl<'a> Walk<'a> {
 
     pub fn is_own(&self, item: Item) -> bool {
         item.is_function() && item.location().is_some_and(|at| (self.rules.is_own)(&at.file))
-    }
-
-    fn roots(&self) -> Result<Vec<(Pair<'a>, Blame<'a>)>, Difference> {
-        let [ours, theirs] = self.programs.map(|program| {
-            let mut roots = program.roots();
-            roots.sort_by_cached_key(|root| {
-                (
-                    short(&self.name(root.symbol)),
-                    root.text.split_once(" = ").filter(|_| !root.is_function()).map(|text| text.1),
-                    self.name(root.symbol),
-                )
-            });
-            roots
-        });
-        let names = |roots: &[Item<'a>]| {
-            Vec::from_iter(roots.iter().map(|root| short(&self.name(root.symbol))))
-        };
-        if names(&ours) != names(&theirs) {
-            let lone = |one: &[Item<'a>], other| {
-                one.iter()
-                    .copied()
-                    .find(|root| !names(other).contains(&short(&self.name(root.symbol))))
-            };
-            let root = lone(&ours, &theirs);
-            let function =
-                root.or(lone(&theirs, &ours)).map_or("main".into(), |root| demangle(root.symbol));
-            let cause = Some("an allocator or an exported symbol is in only one of the two");
-            return Err(Difference {
-                function,
-                start: root.and_then(|root| root.location()),
-                at: None,
-                cause,
-            });
-        }
-        let [our_assembly, their_assembly] = self.programs.map(|program| {
-            let plain = |word: &str| {
-                if word.starts_with("_R") {
-                    short(&demangle(word))
-                } else {
-                    word.into()
-                }
-            };
-            let mut lines =
-                Vec::from_iter(program.assembly().map(|line| {
-                    Vec::from_iter(line.split_inclusive([' ', '"', '[', ']', ',', '@', '+']).map(
-                        |word| plain(word.trim_end_matches([' ', '"', '[', ']', ',', '@', '+'])),
-                    ))
-                }));
-            lines.sort();
-            lines
-        });
-        if our_assembly != their_assembly {
-            return Err(Difference {
-                function: "global_asm!".into(),
-                cause: Some("the assembly differs"),
-                ..Difference::default()
-            });
-        }
-        Ok(ours.into_iter().zip(theirs).map(|(a, b)| ([a, b], None)).collect())
     }
 
     fn items(&mut self, pair @ [a, b]: Pair<'a>) -> Outcome<'a> {
@@ -219,7 +159,7 @@ impl<'a> Walk<'a> {
                 .any(|symbol| self.programs[1].item(b.module, symbol).text.contains("__bundle__::"))
         };
         match exact {
-            // These hold a hash or the name of a type. Being `std`'s, they are known by their own name.
+            // These hold a type's hash or name. Being `std`'s, they are known by their own name.
             _ if !is_own && (reflects || names_a_type()) => self.by_name(pair),
             Err((_, None)) => self.across_editions(pair, is_own).ok_or(()).or(exact),
             _ => exact,
@@ -322,84 +262,14 @@ impl<'a> Walk<'a> {
             None => Ok(false),
         }
     }
-
-    /// Compares one line of each, and adds the globals that they name.
-    fn pieces(
-        &self,
-        pair: Pair<'a>,
-        [ours, theirs]: [&[Piece<'a>]; 2],
-        is_message: bool,
-        locals: &mut Locals<'a>,
-        named: &mut Vec<Pair<'a>>,
-    ) -> bool {
-        let modules = pair.map(|item| item.module);
-        // A message's text is followed by its length.
-        let mut awaits_length = false;
-        ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|pieces| match pieces {
-                (Piece::Global(a), Piece::Global(b)) if is_message && is_data(a) && is_data(b) => {
-                    awaits_length = true;
-                    true
-                }
-                (Piece::Global(a), Piece::Global(b)) => {
-                    named.push([
-                        self.programs[0].item(modules[0], a),
-                        self.programs[1].item(modules[1], b),
-                    ]);
-                    true
-                }
-                (Piece::Local(a), Piece::Local(b)) => {
-                    same_type(modules, [a, b]).unwrap_or_else(|| locals.are_partners(a, b))
-                }
-                (Piece::Other(a), Piece::Other(b))
-                    if awaits_length
-                        && [a, b].iter().all(|n| n.parse::<u64>().is_ok())
-                        && !is_alignment(ours, a) =>
-                {
-                    awaits_length = false;
-                    true
-                }
-                (a, b) => a == b,
-            })
-    }
 }
 
 /// The type of a `Location`, with pointers of eight bytes or of four.
 const LOCATION: &str = "constant <{ ptr, [1";
 
-/// Whether a number among some pieces follows `align`.
-fn is_alignment(pieces: &[Piece], number: &str) -> bool {
-    pieces.windows(2).any(
-        |pair| matches!(pair, [Piece::Other("align"), Piece::Other(n)] if std::ptr::eq(*n, number)),
-    )
-}
-
 /// Whether a symbol is that of a constant without a name in the source.
 pub fn is_data(symbol: &str) -> bool {
     symbol.starts_with("alloc_") || symbol.starts_with("anon.")
-}
-
-/// If two names are those of types, whether these have one layout.
-fn same_type(modules: [&Module; 2], names: [&str; 2]) -> Option<bool> {
-    let [ours, theirs] = [modules[0].types.get(names[0])?, modules[1].types.get(names[1])?]
-        .map(|text| Vec::from_iter(line::pieces(text)));
-    Some(
-        ours.len() == theirs.len()
-            && ours.iter().zip(&theirs).all(|pieces| match pieces {
-                (Piece::Local(a), Piece::Local(b)) => same_type(modules, [a, b]) == Some(true),
-                (a, b) => a == b,
-            }),
-    )
-}
-
-/// The values and blocks of two functions, matched one to one.
-#[derive(Default)]
-struct Locals<'a>([FxHashMap<&'a str, &'a str>; 2]);
-
-impl<'a> Locals<'a> {
-    fn are_partners(&mut self, a: &'a str, b: &'a str) -> bool {
-        *self.0[0].entry(a).or_insert(b) == b && *self.0[1].entry(b).or_insert(a) == a
-    }
 }
 
 /// A name without its crates and modules: `<lib::a::Big as core::Add>::add` becomes

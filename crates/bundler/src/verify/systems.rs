@@ -137,7 +137,11 @@ impl Systems<'_> {
                         path.iter().map(|token| token.text).filter(|&text| text != "::"),
                     )
                     .join("::");
-                    return Some(Suspect { place: first.place, reason: format!("the judge compiles on Windows, and the bundle has `{path}` only for other systems") });
+                    let reason = format!(
+                        "the judge compiles on Windows, and the bundle has `{path}` \
+                         only for other systems"
+                    );
+                    return Some(Suspect { place: first.place, reason });
                 }
             }
         }

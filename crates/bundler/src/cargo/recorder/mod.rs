@@ -59,7 +59,7 @@ fn wrap_all(t: &[Token]) -> Vec<Token> {
     let (mut output, mut i) = (Vec::new(), 0);
     while i < t.len() {
         let (length, tokens) = wrap(&t[i..]).unwrap_or_else(|| match t[i].kind {
-            // Standard input has no folder in which to find `#![doc = include_str!("../README.md")]`.
+            // Standard input has no folder for `#![doc = include_str!("../README.md")]`.
             _ if t[i].text == "include_str" && t.back(i, 2) == "doc" && t.is_call(i) => {
                 (3, lexer::quote(r#""""#, t[i].place))
             }
