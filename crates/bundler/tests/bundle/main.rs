@@ -4,6 +4,7 @@ mod command;
 mod crates;
 mod generated;
 mod meaning;
+mod passes;
 mod project;
 mod refusals;
 mod registry;
