@@ -76,10 +76,10 @@ fn each_bundle_is_small_clean_and_answers_as_the_cargo_build_does() {
 #[test]
 fn the_num_bigint_example_bundles_and_agrees_with_slayers() {
     let folder = tempfile::tempdir().unwrap();
-    bundle(folder.path(), &["--example", "slayers_num_bigint", "--minify"]);
+    bundle(folder.path(), &["--example", "slayers_num_bigint", "--minify", "--edition=2024"]);
     let source = folder.path().join("slayers_num_bigint.rs");
     assert!(source.metadata().unwrap().len() <= 64 << 10);
-    let binary = compile(&source, "2021");
+    let binary = compile(&source, "2024");
     for input in inputs(&slayers::PROBLEM) {
         let expected = run(&mut command("slayers"), &input);
         assert_eq!(run(&mut command("slayers_num_bigint"), &input).out, expected.out);

@@ -7,6 +7,9 @@ use tempfile::TempDir;
 
 pub const MANIFEST: &str = r#"package = { name = "app", edition = "2021" }"#;
 
+/// As `-O` would, without the wait, and with no warning.
+pub const STRICT: [&str; 2] = ["-Cdebug-assertions=off", "-Dwarnings"];
+
 pub struct Project(TempDir);
 
 impl Project {
@@ -49,7 +52,9 @@ impl Project {
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
-        command.env("CARGO_TARGET_DIR", self.path("target"));
+        command
+            .env("CARGO_TARGET_DIR", self.path("target"))
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         command.env_remove("RUSTFLAGS").env_remove("BUNDLE_MANIFEST_PATH");
         command
     }
@@ -65,17 +70,14 @@ impl Project {
         success(cargo.args(["run", "--quiet"]).args(arguments).output().unwrap())
     }
 
-    /// What a bundle prints. It must compile without a warning if it has `-O`.
+    /// What a bundle prints.
     pub fn judge(&self, bundle: &str, flags: &[&str]) -> String {
         let edition = bundle.lines().next().unwrap().trim_end_matches('.').rsplit(' ').next();
         self.write("judge/main.rs", bundle);
         let mut rustc = self.command("rustc");
         rustc.args(["judge/main.rs", "--out-dir=judge", "--edition", edition.unwrap()]);
         let compiled = rustc.args(flags).output().unwrap();
-        if flags.contains(&"-O") {
-            assert_eq!(stderr(&compiled), "", "in\n{bundle}");
-        }
-        success(compiled);
+        assert!(compiled.status.success(), "{} in\n{bundle}", stderr(&compiled));
         success(self.command(self.path("judge/main")).output().unwrap())
     }
 
@@ -87,7 +89,7 @@ impl Project {
         assert!(report.contains("; same program as") && !report.contains("warning"), "{report}");
         let expected = self.cargo_run(&["--release"]);
         assert_ne!(expected, "");
-        assert_eq!(self.judge(&bundle, &["-O"]), expected, "in\n{bundle}");
+        assert_eq!(self.judge(&bundle, &STRICT), expected, "in\n{bundle}");
         let folder = self.0.path().file_name().unwrap().to_str().unwrap();
         assert!(!bundle.contains(folder) && !bundle.contains("registry/src"));
         bundle

@@ -10,16 +10,11 @@ fn using(dependencies: &str, main: &str) -> Project {
 }
 
 #[test]
-fn num_bigint_fits_codeforces_under_one_licence() {
-    let main = r#"use num_bigint::BigInt;
-        fn main() {
-            let a: BigInt = "-123456789012345678901234567890123456789".parse().unwrap();
-            let b = a.pow(3) - BigInt::from(u64::MAX);
-            println!("{} {:x} {}", &a * &b, &b / &a, a < b);
-        }"#;
-    let options = ["--judge", "codeforces", "--edition", "2024", "--minify"];
-    let bundle = using("num-bigint = '0.4'", main).faithful_bundle(&options);
-    for name in ["num-bigint 0.4", "num-integer", "num-traits"] {
+fn crates_under_one_licence_share_its_text() {
+    let main = r#"fn main() { println!("{}", num::integer::lcm(4u8, 6)) }"#;
+    let bundle = using("num = { version = '0.4', default-features = false }", main)
+        .faithful_bundle(&["--minify"]);
+    for name in ["num 0.4", "num-integer", "num-traits"] {
         assert!(bundle.contains(&format!("\n// {name}")), "no notice for {name}");
     }
     assert_eq!(bundle.matches("// Permission is hereby granted").count(), 1);

@@ -1,7 +1,7 @@
 //! Cargo's settings, other compilers, and the cache in the target folder.
 #![cfg(unix)]
 
-use crate::project::{stderr, success, Project};
+use crate::project::{stderr, success, Project, STRICT};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
@@ -29,7 +29,7 @@ fn ir_that_cannot_be_read_or_written_is_said_plainly() {
             report.contains("cannot read this rustc's LLVM IR") && report.contains("NOT checked"),
             "{report}"
         );
-        assert_eq!(project.judge(&success(output), &["-O"]), expected);
+        assert_eq!(project.judge(&success(output), &STRICT), expected);
     }
 }
 
