@@ -90,7 +90,7 @@ impl<'a> Walk<'a> {
 
     /// Follows all paths through both functions at once.
     fn same_paths(&self, pair: Pair<'a>) -> Option<Vec<(Pair<'a>, &'a str)>> {
-        let [ours, theirs] = [0, 1].map(|side| self.summarise(side, pair[side]));
+        let [ours, theirs] = self.summarise(pair);
         if ours.arithmetic != theirs.arithmetic
             || self.label(pair[0].symbol) != self.label(pair[1].symbol)
         {

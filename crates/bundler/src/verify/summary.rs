@@ -1,11 +1,12 @@
 //! Reduces a function to what no edition changes: its calls in order, and its arithmetic.
 
-use super::compare::{is_data, Walk};
+use super::compare::{is_data, Pair, Walk};
 use super::messages::{classify, Callee, Flow};
 use crate::ir::line::{self, Piece};
 use crate::ir::Item;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 
 /// A call, a use of a global, or the end.
 pub struct Event<'a> {
@@ -21,10 +22,48 @@ pub struct Summary<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn summarise(&self, side: usize, function: Item<'a>) -> Summary<'a> {
+    /// The variable that a value is named after, as the source has it: `x` for `%x.1` or `%x2`.
+    fn variable(&self, side: usize, value: &str) -> String {
+        let name = value
+            .split('.')
+            .next()
+            .unwrap_or(value)
+            .trim_matches('"')
+            .trim_end_matches(char::is_numeric);
+        let name = if side == 1 { self.unshortened(name) } else { name.into() };
+        name.trim_end_matches(char::is_numeric).into()
+    }
+
+    /// Those that both functions name. One that a closure captures may have a name
+    /// in only one edition.
+    fn shared_variables(&self, pair: Pair<'a>) -> BTreeSet<String> {
+        let [ours, theirs] = [0, 1].map(|side| {
+            let pieces = pair[side].text.lines().flat_map(line::pieces);
+            BTreeSet::from_iter(pieces.filter_map(|piece| match piece {
+                Piece::Local(value) => Some(self.variable(side, value)),
+                _ => None,
+            }))
+        });
+        ours.intersection(&theirs)
+            .filter(|name| !matches!(name.as_str(), "" | "_"))
+            .cloned()
+            .collect()
+    }
+
+    pub fn summarise(&self, pair: Pair<'a>) -> [Summary<'a>; 2] {
+        let shared = self.shared_variables(pair);
+        [0, 1].map(|side| self.summary(side, pair[side], &shared))
+    }
+
+    fn summary(&self, side: usize, function: Item<'a>, shared: &BTreeSet<String>) -> Summary<'a> {
         let flow = Flow::new(function.text);
         let class = |symbol| classify(&self.name(symbol));
         let sources = sources(&flow);
+        let origin = |value: &'a str| {
+            let chain = successors(Some(value), |value| sources.get(value).copied()).take(99);
+            let names = chain.map(|value| self.variable(side, value));
+            names.filter(|name| shared.contains(name)).last().unwrap_or("%".into())
+        };
         let (mut events, mut arithmetic) = (FxHashMap::default(), BTreeSet::new());
         for (i, (_, pieces)) in flow.instructions.iter().enumerate().skip(1) {
             let (operation, callee) = (line::operation(pieces), line::callee(pieces));
@@ -35,19 +74,7 @@ impl<'a> Walk<'a> {
             });
             let mut items = Vec::from_iter(items);
             let is_call = matches!(operation, "call" | "invoke" | "tail");
-            let operands = || {
-                let variable = |name| if side == 1 { self.unshortened(name) } else { name.into() };
-                let each = operands(pieces, &sources, is_call).into_iter().map(variable);
-                // LLVM tells namesakes apart by a number.
-                Vec::from_iter(each.map(|name| {
-                    if name.starts_with(char::is_alphabetic) {
-                        name.trim_end_matches(char::is_numeric).into()
-                    } else {
-                        name
-                    }
-                }))
-                .join(" ")
-            };
+            let operands = || operands(pieces, is_call, origin).join(" ");
             let goal = if is_call || !items.is_empty() || operation == "store" {
                 flow.leads_to(i, class)
             } else {
@@ -176,9 +203,9 @@ fn sources<'a>(flow: &Flow<'a>) -> FxHashMap<&'a str, &'a str> {
 /// Temporaries have no name that both editions would agree on.
 fn operands<'a>(
     pieces: &[Piece<'a>],
-    sources: &FxHashMap<&'a str, &'a str>,
     is_call: bool,
-) -> Vec<&'a str> {
+    origin: impl Fn(&'a str) -> String,
+) -> Vec<String> {
     let start = pieces
         .iter()
         .position(|piece| *piece == Piece::Other(if is_call { "(" } else { "=" }))
@@ -196,20 +223,13 @@ fn operands<'a>(
                 None
             }
             (Piece::Local(_), Some(Piece::Other("label"))) => None,
-            (Piece::Local(name), _) => {
-                let chain =
-                    std::iter::successors(Some(name), |name| sources.get(name).copied()).take(99);
-                let names = chain.filter_map(|name| name.split('.').next()).map(|name| {
-                    name.trim_matches('"').trim_end_matches(|c: char| c.is_ascii_digit())
-                });
-                names.filter(|name| !matches!(*name, "" | "_")).last().or(Some("%"))
-            }
+            (Piece::Local(value), _) => Some(origin(value)),
             (Piece::Other(text), _)
                 if !is_call
                     || text.starts_with(|c: char| c.is_ascii_digit() || c == '-')
                     || matches!(text, "true" | "false") =>
             {
-                Some(text)
+                Some(text.into())
             }
             _ => None,
         }
