@@ -129,8 +129,10 @@ impl Loader<'_> {
             let value =
                 item.iter().position(|token| token.text == "=").map_or(item.len(), |at| at + 1);
             if let Some(items) = items::in_constant(&item[value..]) {
+                // A macro call in it may need the `unsafe`.
+                let braces = value + usize::from(item[value].text == "unsafe");
                 item.splice(
-                    value..item.len() - 1,
+                    braces..item.len() - 1,
                     [Token::group("{", items, item[keyword].place).after(" ")],
                 );
                 role = Role::Block;

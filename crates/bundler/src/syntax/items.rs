@@ -138,7 +138,7 @@ pub fn among_statements(t: &[Token]) -> Option<Vec<Token>> {
             }
             None if t.text(block) == "{" => {
                 let mut constant = lexer::quote(" const _: () = {};", t[block].place);
-                constant[5] = t[block].after(" ");
+                constant.splice(5..6, t[start..=block].iter().map(|token| token.after(" ")));
                 items.extend([&t[i..start], &constant].concat());
                 block + 1
             }
