@@ -4,8 +4,8 @@ use crate::pipeline::{self, Request};
 use crate::syntax::CrateId;
 use std::collections::BTreeSet;
 
-/// A line that names the options under which the program bundles, or nothing.
-pub fn find(request: &Request, is_too_large: bool) -> String {
+/// A line that names the options under which the program bundles.
+pub fn find(request: &Request, is_too_large: bool) -> Option<String> {
     let build = request.build;
     let mut choices = Vec::new();
     let has_crates = request.judge.is_some_and(|judge| {
@@ -53,7 +53,5 @@ pub fn find(request: &Request, is_too_large: bool) -> String {
     }
     choices.retain(|(_, other)| pipeline::run(other).is_ok_and(|bundle| other.fits(&bundle)));
     let options = Vec::from_iter(choices.into_iter().map(|choice| choice.0));
-    options
-        .first()
-        .map_or(String::new(), |_| format!("\nIt bundles if you try {}", options.join(", or ")))
+    (!options.is_empty()).then(|| format!("It bundles if you try {}", options.join(", or ")))
 }

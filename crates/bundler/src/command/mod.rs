@@ -47,7 +47,9 @@ pub fn main(subcommand: Option<&'static str>) -> ExitCode {
         Ok(Ok(true)) => ExitCode::SUCCESS,
         Ok(Err(error)) => {
             report::step("");
-            eprintln!("error: {error:#}");
+            if !error.is::<Told>() {
+                eprintln!("error: {error:#}");
+            }
             ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }
         _ => ExitCode::FAILURE,
@@ -55,8 +57,7 @@ pub fn main(subcommand: Option<&'static str>) -> ExitCode {
 }
 
 fn warn(warning: &str) {
-    report::step("");
-    eprintln!("warning: {warning}");
+    report::say(&format!("warning: {warning}"));
 }
 
 fn run(options: Options) -> Result<()> {
@@ -126,8 +127,7 @@ fn run(options: Options) -> Result<()> {
 
         let (file, line) = (format!("{name}.rs"), report::line(request, &bundle));
         if options.stdout {
-            report::step("");
-            eprintln!("{name}: {line}");
+            report::say(&format!("{name}: {line}"));
             lines = bundle.text();
             continue;
         }
@@ -174,19 +174,32 @@ fn programs<'a>(
     programs
 }
 
+/// A failure that the user has already been told of.
+#[derive(Debug)]
+struct Told;
+
+impl std::fmt::Display for Told {
+    fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
+        Ok(())
+    }
+}
+
 fn bundle(request: &Request) -> Result<Bundle> {
     let name = request.name;
-    let bundle = match pipeline::run(request) {
-        Ok(bundle) => bundle,
-        Err(error) => bail!("cannot bundle `{name}`: {error:#}{}", advice::find(request, false)),
+    let (message, is_too_large) = match pipeline::run(request) {
+        Ok(bundle) if request.fits(&bundle) => return Ok(bundle),
+        Ok(bundle) => {
+            let verdict = judges::verdict(bundle.text().len(), request.judge);
+            let sizes = report::sizes(request, &bundle);
+            (format!("`{name}` is over the limit, at {verdict}{sizes}"), true)
+        }
+        Err(error) => (format!("cannot bundle `{name}`: {error:#}"), false),
     };
-    if !request.fits(&bundle) {
-        let verdict = judges::verdict(bundle.text().len(), request.judge);
-        bail!(
-            "`{name}` is over the limit, at {verdict}{}{}",
-            report::sizes(request, &bundle),
-            advice::find(request, true)
-        );
+    // Trying out advice takes time, so the cause comes first.
+    report::say(&format!("error: {message}"));
+    let step = &|_: &str| report::step("looking for options under which it bundles");
+    if let Some(advice) = advice::find(&Request { step, ..request.clone() }, is_too_large) {
+        report::say(&advice);
     }
-    Ok(bundle)
+    bail!(Told)
 }

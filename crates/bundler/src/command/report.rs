@@ -11,6 +11,12 @@ pub fn step(step: &str) {
     }
 }
 
+/// Prints a line to standard error, in place of the step.
+pub fn say(line: &str) {
+    step("");
+    eprintln!("{line}");
+}
+
 /// The size, the outcome of the check, and what the judge must have.
 pub fn line(request: &Request, bundle: &Bundle) -> String {
     let mut line = judges::verdict(bundle.text().len(), request.judge);

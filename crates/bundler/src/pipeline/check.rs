@@ -74,6 +74,11 @@ impl Attempt<'_> {
                 if !variant.options.is_empty() {
                     message += &format!("\nThis is so with {}.", variant.options.join(" and "));
                 }
+                // Once inference has its `impl`s, pruning cannot change a `type_name` or a `caller`.
+                let reflects = difference.cause.is_some() && difference.at.is_some();
+                if reflects && !is_debug && self.level >= Level::AllImpls {
+                    return Err(anyhow!(message).into());
+                }
                 // Few judges turn debug assertions on.
                 if !is_debug || self.level < Level::ByName {
                     return Err(Failure::Differs(message));

@@ -71,14 +71,14 @@ pub fn run(request: &Request) -> Result<Bundle> {
     let mut warnings = Vec::new();
     let excluded = exclusion::run(request, &mut warnings)?;
     let mut evidence = Evidence::gather(request, &excluded, &mut warnings)?;
-    let mut failures = Vec::new();
+    let (mut failures, mut hints) = (Vec::new(), Hints::default());
     let mut levels = vec![Level::Everything, Level::ByName, Level::AllImpls, Level::Bold];
     while let Some(mut level) = levels.pop() {
         if evidence.unreadable.is_some() {
             level = Level::ByName;
             levels.clear();
         }
-        let mut hints = Hints::default();
+
         for _ in 0..REPAIRS {
             match attempt(request, &evidence, &mut hints, level) {
                 // What made it prune less tells the user more than the size does.

@@ -25,8 +25,8 @@ pub struct Bounds {
     passed: FxHashMap<NodeId, [usize; 3]>,
     /// By the trait's name.
     demands: FxHashMap<&'static str, Demands>,
-    /// The traits that are demanded of any type that an item can see.
-    unbounded: BTreeSet<(&'static str, NodeId)>,
+    /// For each trait, the items that demand it of any type that they can see.
+    unbounded: FxHashMap<&'static str, BTreeSet<NodeId>>,
     instances: FxHashMap<(NodeId, bool), Rc<[Types]>>,
 }
 
@@ -48,7 +48,11 @@ impl Bounds {
     }
 
     pub fn count(&self) -> usize {
-        self.demands.values().map(Demands::count).sum::<usize>() + self.unbounded.len()
+        self.demands
+            .values()
+            .map(Demands::count)
+            .chain(self.unbounded.values().map(BTreeSet::len))
+            .sum()
     }
 
     fn demands_for<'a>(&'a self, name: &str, types: &'a Types) -> impl Iterator<Item = &'a Types> {
@@ -104,7 +108,9 @@ impl Reach<'_> {
 
     pub fn keep_impls(&mut self) {
         let (tree, facts) = (self.tree, self.facts);
-        for item in std::mem::take(&mut self.bounds.fresh) {
+        // By name, an `impl` stays whether or not it is demanded.
+        let has_demands = self.level < Level::ByName;
+        for item in std::mem::take(&mut self.bounds.fresh).into_iter().filter(|_| has_demands) {
             let named = self.bounds.named[&item].clone();
             let is_in_trait = tree[item].role == Role::Trait
                 || tree[item].role == Role::Alias
@@ -119,7 +125,7 @@ impl Reach<'_> {
                         .iter()
                         .for_each(|types| self.bounds.demand(name, types));
                     if self.is_unbounded(item) && std_traits::operator(name).is_none() {
-                        self.bounds.unbounded.insert((name, item));
+                        self.bounds.unbounded.entry(name).or_default().insert(item);
                     }
                 }
             }
@@ -128,7 +134,9 @@ impl Reach<'_> {
             if self.kept.has(id) || self.is_wanted(id) {
                 self.keep(id, Keep::Seen);
                 self.complete(id);
-                self.demand_companions(id);
+                if has_demands {
+                    self.demand_companions(id);
+                }
             }
         }
         for id in Vec::from_iter(
@@ -175,8 +183,10 @@ impl Reach<'_> {
         let is_demanded = || {
             self.bounds
                 .unbounded
-                .iter()
-                .any(|&(other, item)| other == name && self.can_see(item, id))
+                .get(name)
+                .into_iter()
+                .flatten()
+                .any(|&item| self.can_see(item, id))
                 || self.bounds.demands_for(name, &header.types).next().is_some()
         };
         self.has_types_of(id)
@@ -253,10 +263,12 @@ impl Reach<'_> {
             .get(header.trait_name)
             .filter(|_| header.is_generic)
             .map_or(0, Demands::count);
-        let state = [names.len(), demands, self.bounds.unbounded.len()];
+        let unbounded = self.bounds.unbounded.get(header.trait_name).filter(|_| header.is_generic);
+        let state = [names.len(), demands, unbounded.map_or(0, BTreeSet::len)];
         if self.bounds.passed.insert(id, state) == Some(state) {
             return;
         }
+        let items = unbounded.cloned().unwrap_or_default();
         let mut own = header.types.clone();
         own.extend(types_in(
             tree,
@@ -273,12 +285,7 @@ impl Reach<'_> {
             sets.extend(self.bounds.demands_for(header.trait_name, &header.types).cloned());
             sets.extend(self.instances(id, false).iter().cloned());
         }
-        let unbounded = self
-            .bounds
-            .unbounded
-            .iter()
-            .filter(|(name, _)| header.is_generic && *name == header.trait_name);
-        let items = Vec::from_iter(unbounded.map(|demand| demand.1));
+
         // A bound such as `From<u8>` brings types of its own.
         for &of in &header.own_trait {
             let bounded = tree.members(of).into_iter().filter(is_type).chain([of]);
@@ -286,7 +293,7 @@ impl Reach<'_> {
         }
         for name in names {
             sets.iter().for_each(|types| self.bounds.demand(name, types));
-            self.bounds.unbounded.extend(items.iter().map(|&item| (name, item)));
+            self.bounds.unbounded.entry(name).or_default().extend(&items);
         }
     }
 }

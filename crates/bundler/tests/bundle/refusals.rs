@@ -75,15 +75,16 @@ fn a_bundle_over_the_limit() {
 
 #[test]
 fn the_cause_is_named_though_less_pruning_is_too_large() {
-    let project = calling(&format!(
-        "std::any::type_name::<S>() }} pub struct S;
-        impl ToString for S {{ fn to_string(&self) -> String {{ {:?}.into() }}",
-        "x".repeat(50_000)
-    ));
-    project.refuses(
-        &["--judge", "spoj"],
-        &["lib/src/lib.rs:2", "`type_name`", "over the judge's limit"],
+    let big = "x".repeat(50_000);
+    let main = format!(
+        "macro_rules! m {{ ($e:expr) => {{ 1 }}; (_) => {{ 2 }} }} struct S;
+        fn main() {{ let _ = S; print!(\"{{}}\", m!(_).to_string()) }}
+        impl S {{ fn to_string(&self) -> &str {{ {big:?} }} }}"
     );
+    let project = Project::single("", &main);
+    project.write("Cargo.toml", &project.read("Cargo.toml").replace("2021", "2024"));
+    let options = ["--judge", "spoj", "--edition", "2021"];
+    project.refuses(&options, &["src/main.rs:2", "edition 2024 code", "over the judge's limit"]);
 }
 
 #[test]
