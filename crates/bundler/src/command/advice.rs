@@ -51,7 +51,7 @@ pub fn find(request: &Request, is_too_large: bool) -> Option<String> {
             ));
         }
     }
-    choices.retain(|(_, other)| pipeline::run(other).is_ok_and(|bundle| other.fits(&bundle)));
+    choices.retain(|(_, other)| pipeline::run(other).is_ok_and(|bundle| other.fits(bundle.size())));
     let options = Vec::from_iter(choices.into_iter().map(|choice| choice.0));
     (!options.is_empty()).then(|| format!("It bundles if you try {}", options.join(", or ")))
 }

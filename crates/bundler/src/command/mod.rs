@@ -15,7 +15,7 @@ use crate::cargo::{wrapper, Build};
 use crate::emit::output::Files;
 use crate::judges;
 use crate::pipeline::{self, exclusion, Bundle, Request};
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{ensure, Context, Result};
 use cargo_metadata::{Metadata, Target};
 use clap::Parser;
 use options::Options;
@@ -38,7 +38,7 @@ pub fn main(subcommand: Option<&'static str>) -> ExitCode {
                 *i == 1 && subcommand.is_some_and(|name| argument == name)
             };
             let arguments = env::args_os().enumerate().filter(|argument| !is_own_name(argument));
-            run(Options::parse_from(arguments.map(|argument| argument.1))).map(|()| true)
+            run(Options::parse_from(arguments.map(|argument| argument.1)))
         }
     };
     let worker =
@@ -46,10 +46,7 @@ pub fn main(subcommand: Option<&'static str>) -> ExitCode {
     match worker.join() {
         Ok(Ok(true)) => ExitCode::SUCCESS,
         Ok(Err(error)) => {
-            report::step("");
-            if !error.is::<Told>() {
-                eprintln!("error: {error:#}");
-            }
+            report::say(&format!("error: {error:#}"));
             ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }
         _ => ExitCode::FAILURE,
@@ -60,7 +57,8 @@ fn warn(warning: &str) {
     report::say(&format!("warning: {warning}"));
 }
 
-fn run(options: Options) -> Result<()> {
+/// Says whether every program was bundled.
+fn run(options: Options) -> Result<bool> {
     let names = [&options.bins[..], &options.bin].concat();
     // An editor may name a file from any folder.
     let file = names
@@ -122,7 +120,10 @@ fn run(options: Options) -> Result<()> {
             checker,
             step,
         };
-        let bundle = bundle(request)?;
+        let Some(bundle) = bundle(request) else {
+            report::step("");
+            return Ok(false);
+        };
         BTreeSet::from_iter(&bundle.warnings).into_iter().for_each(|warning| warn(warning));
 
         let (file, line) = (format!("{name}.rs"), report::line(request, &bundle));
@@ -147,7 +148,8 @@ fn run(options: Options) -> Result<()> {
         let _postponed = interrupt::postpone();
         files.write(&folder, &sources)?;
     }
-    Ok(io::stdout().write_all(lines.as_bytes())?)
+    io::stdout().write_all(lines.as_bytes())?;
+    Ok(true)
 }
 
 /// The programs that were named, or else every binary that is not skipped.
@@ -174,22 +176,13 @@ fn programs<'a>(
     programs
 }
 
-/// A failure that the user has already been told of.
-#[derive(Debug)]
-struct Told;
-
-impl std::fmt::Display for Told {
-    fn fmt(&self, _: &mut std::fmt::Formatter) -> std::fmt::Result {
-        Ok(())
-    }
-}
-
-fn bundle(request: &Request) -> Result<Bundle> {
+/// The bundle, or nothing once the user has been told why.
+fn bundle(request: &Request) -> Option<Bundle> {
     let name = request.name;
     let (message, is_too_large) = match pipeline::run(request) {
-        Ok(bundle) if request.fits(&bundle) => return Ok(bundle),
+        Ok(bundle) if request.fits(bundle.size()) => return Some(bundle),
         Ok(bundle) => {
-            let verdict = judges::verdict(bundle.text().len(), request.judge);
+            let verdict = judges::verdict(bundle.size(), request.judge);
             let sizes = report::sizes(request, &bundle);
             (format!("`{name}` is over the limit, at {verdict}{sizes}"), true)
         }
@@ -201,5 +194,5 @@ fn bundle(request: &Request) -> Result<Bundle> {
     if let Some(advice) = advice::find(&Request { step, ..request.clone() }, is_too_large) {
         report::say(&advice);
     }
-    bail!(Told)
+    None
 }

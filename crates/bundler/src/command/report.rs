@@ -19,7 +19,7 @@ pub fn say(line: &str) {
 
 /// The size, the outcome of the check, and what the judge must have.
 pub fn line(request: &Request, bundle: &Bundle) -> String {
-    let mut line = judges::verdict(bundle.text().len(), request.judge);
+    let mut line = judges::verdict(bundle.size(), request.judge);
     line += if bundle.is_checked {
         "; same program as the Cargo build"
     } else {

@@ -83,7 +83,7 @@ impl<'a> Attempt<'a> {
     }
 
     pub fn run(&mut self, hints: &mut Hints, may_shorten: bool) -> Result<Bundle, Failure> {
-        let (request, build, evidence) = (self.request, self.request.build, self.evidence);
+        let (request, evidence) = (self.request, self.evidence);
         if let Some(Suspect { place, reason }) = self.notes.faults.first() {
             let message = format!("{place}: {reason}");
             return Err(if self.level == Level::Bold {
@@ -93,20 +93,19 @@ impl<'a> Attempt<'a> {
             });
         }
         self.print(may_shorten)?;
-        let systems = Systems { build, tree: &evidence.tree, kept: &self.kept };
         let is_for_windows = request.judge.is_some_and(|judge| judge.is_windows);
-        if let Some(missing) = is_for_windows.then(|| systems.missing_on_windows()).flatten() {
+        if let Some(missing) = is_for_windows.then(|| self.systems().missing_on_windows()).flatten()
+        {
             return Err(refusal(&missing));
         }
-        let native = systems.native_library();
-        self.warnings.extend(systems.warnings());
         // Pruning less would only add to it, so the user need not wait for the compiler.
-        if request.judge.is_some_and(|judge| self.size() > judge.limit) {
+        if !request.fits(self.size()) {
             return Ok(self.finish(false));
         }
 
         let mut lints = self.check(hints)?;
-        lints.extend(self.link(native)?);
+        self.warnings.extend(self.systems().warnings());
+        lints.extend(self.link(self.systems().native_library())?);
         // Lints still fire on a field that nothing reads, say, or on a stub's parameters.
         lints.retain(|code| {
             code.starts_with(char::is_lowercase) && !editions::is_off_by_default(code)
@@ -126,6 +125,10 @@ impl<'a> Attempt<'a> {
             ));
         }
         Ok(self.finish(evidence.unreadable.is_none()))
+    }
+
+    fn systems(&self) -> Systems<'_> {
+        Systems { build: self.request.build, tree: &self.evidence.tree, kept: &self.kept }
     }
 
     fn size(&self) -> usize {

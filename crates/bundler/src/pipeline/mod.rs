@@ -45,8 +45,9 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub fn fits(&self, bundle: &Bundle) -> bool {
-        self.judge.is_none_or(|judge| bundle.text().len() <= judge.limit)
+    /// Whether the judge, if there is one, takes a file of this many bytes.
+    pub fn fits(&self, size: usize) -> bool {
+        self.judge.is_none_or(|judge| size <= judge.limit)
     }
 }
 
@@ -62,6 +63,10 @@ pub struct Bundle {
 }
 
 impl Bundle {
+    pub fn size(&self) -> usize {
+        self.head.len() + self.body.text.len()
+    }
+
     pub fn text(&self) -> String {
         format!("{}{}", self.head, self.body.text)
     }
@@ -83,7 +88,9 @@ pub fn run(request: &Request) -> Result<Bundle> {
             match attempt(request, &evidence, &mut hints, level) {
                 // What made it prune less tells the user more than the size does.
                 Ok(bundle)
-                    if level > Level::Bold && !failures.is_empty() && !request.fits(&bundle) =>
+                    if level > Level::Bold
+                        && !failures.is_empty()
+                        && !request.fits(bundle.size()) =>
                 {
                     let message = most_telling(failures);
                     bail!("{message}\nWith less pruning, it is over the judge's limit.");

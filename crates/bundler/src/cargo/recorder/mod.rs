@@ -7,7 +7,7 @@
 //! ```text
 //! #[proc_macro] pub fn sql(a: TokenStream) -> TokenStream {
 //!     fn sql(input: TokenStream) -> TokenStream { … }
-//!     crate::bundle_recorder::note("sql", a.to_string(), sql(a))
+//!     crate::bundle_recorder::note(stringify!(sql), a.to_string(), sql(a))
 //! }
 //! ```
 
